@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Pinned so that test runs repeat; the package itself accepts a range.
+TORCH := torch==2.13.0
+
+.PHONY: demo test reader
+
+demo: .venv/.installed
+	$(BIN)/thence analyze examples/en.txt examples/zh.txt --format table
+
+test: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q
+
+# The recipe of the shipped reader: make reader DATA=folder OUT=folder
+reader: .venv/.installed-dev
+	$(BIN)/thence train reader labels/*-train.jsonl.xz labels/*-written.jsonl.xz \
+		$(foreach lang,en zh,--dev labels/$(lang)-dev.jsonl.xz --test labels/$(lang)-test.jsonl.xz) \
+		--data $(DATA) --out $(OUT) --steps 12000
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/pip install -q $(TORCH) -e '.[dev,train]'
+	touch $@

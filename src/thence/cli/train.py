@@ -1,0 +1,67 @@
+"""`thence train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from thence.cli import output
+from thence.errors import ThenceError
+
+app = typer.Typer(
+    help="Train models on your own data. Needs the `train` extra.", no_args_is_help=True
+)
+
+
+@app.command()
+def reader(
+    out: Annotated[
+        Path,
+        typer.Option(metavar="DIR", help="Gets the checkpoint and the model. Rerunning resumes."),
+    ],
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Labelled documents, as JSON Lines.")
+    ] = None,
+    schema: Annotated[
+        str, typer.Option(help="The schema of FILES. A new name takes its types from them.")
+    ] = "news",
+    dev: Annotated[
+        list[Path] | None, typer.Option(help="Chooses the thresholds; kept out of training.")
+    ] = None,
+    test: Annotated[list[Path] | None, typer.Option(help="Kept out of training.")] = None,
+    data: output.DataOption = None,
+    encoder: Annotated[
+        str, typer.Option(help="A BERT or RoBERTa encoder: a Hugging Face name or a folder.")
+    ] = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    layers: Annotated[int, typer.Option(min=1, help="How many of its layers to keep.")] = 6,
+    start: Annotated[
+        str | None,
+        typer.Option(
+            "--from", help="Start from a model folder, or `shipped`, instead of --encoder."
+        ),
+    ] = None,
+    steps: Annotated[int, typer.Option(min=1, help="Batches of about 900 pieces.")] = 2000,
+    seed: int = 13,
+) -> None:
+    """Train the reader and export it as an int8 model folder."""
+    try:
+        from thence.training.reader import Plan, train
+    except ModuleNotFoundError as error:
+        raise ThenceError(
+            f"training needs {error.name}; in the checkout, run: pip install '.[train]'"
+        ) from error
+    train(
+        Plan(
+            out,
+            steps,
+            encoder,
+            layers,
+            seed,
+            files or [],
+            dev or [],
+            test or [],
+            data,
+            schema,
+            start,
+        )
+    )

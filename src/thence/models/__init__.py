@@ -1,0 +1,1 @@
+"""Shipped weights, their manifest and their schemas."""

@@ -1,0 +1,1 @@
+"""Text in; entities, times, events and arguments out."""

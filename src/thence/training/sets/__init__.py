@@ -1,0 +1,1 @@
+"""Labelled sets, and what each one can teach."""

@@ -23,7 +23,7 @@ def records(path: Path) -> Iterator[dict[str, Any]]:
 
 
 def read_gold(path: Path, data: Path | None = None) -> list[Document]:
-    """Documents from JSON Lines. A row with an `excerpt` takes its text from the corpora in `data`."""
+    """Documents from JSON Lines. An `excerpt` takes its text from the corpora in `data`."""
     rows = list(records(path))
     wanted: dict[str, dict[str, list[dict[str, Any]]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:

@@ -1,7 +1,7 @@
 """Precision, recall and F1 of predicted documents against gold ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from thence.document import STATUSES, Argument, Document, Event
@@ -21,7 +21,7 @@ class Score:
         self.predicted += predicted
         self.gold += gold
 
-    def compare(self, gold: set[Hashable], predicted: set[Hashable]) -> None:
+    def compare(self, gold: Set[Hashable], predicted: Set[Hashable]) -> None:
         self.add(len(gold & predicted), len(predicted), len(gold))
 
     @property
@@ -60,9 +60,7 @@ def score_events(pairs: Pairs) -> Scores:
         for name, keys in _EXACT.items():
             scores[name].compare(*map(keys, typed))
         scores["roles by head word"].add(*_roles(*typed))
-        spans: list[set[Hashable]] = [
-            {(e.start, e.end) for e in d.events} for d in (gold, predicted)
-        ]
+        spans = [{(e.start, e.end) for e in d.events} for d in (gold, predicted)]
         scores["event mentions"].compare(*spans)
         statuses = {(e.start, e.end): e.status for e in predicted.events}
         for event in gold.events:  # status is judged on the mentions that were found

@@ -71,7 +71,9 @@ class ArgumentDecoder:
                     if own[row]:
                         chance = float(softmax(logits)[role])
                 name = self._schema.types[mention.type or ""].roles[role - 1] if role else None
-                scored.append((chance, anchor, role, Phrase(*spans[n], SLOTS[slot_ids[n]], name)))
+                first, last, head = spans[n]
+                phrase = Phrase(first, last, head, SLOTS[slot_ids[n]], name)
+                scored.append((chance, anchor, role, phrase))
             floor = (self._typed if type_id else self._untyped).argument
             for anchor, role, phrase in _apart(scored, floor):
                 mention.phrases.append(phrase)

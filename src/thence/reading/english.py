@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 CLITIC = r"n't\b|'(?:s|re|ve|ll|d|m)\b"
-COMMON_WORDS = frozenset(
-    ["the", "and", "that", "with", "from", "this", "were", "has", "have", "had", "been", "after", "said", "they", "their", "she", "his", "who", "would", "it", "its", "not"]
+COMMON_WORD = re.compile(
+    "the|and|that|with|from|this|were|has|have|had|been|after|said|they|their|she|his|who|would|"
+    "it|its|not"
 )
 """Frequent in English, and seldom frequent together in any other language."""
 _SUFFIXES = {
@@ -35,14 +36,15 @@ def is_wrapped(lines: list[str]) -> bool:
     return 4 * runs_on >= len(lines) - 1 and not all(line.islower() for line in lines)
 
 
-_LINKS = frozenset(
-    ["about", "after", "against", "and", "as", "at", "before", "between", "by", "during", "for", "from", "in", "into", "near", "of", "on", "or", "over", "that", "to", "under", "which", "who", "whose", "with", ",", "("]
+_LINK = re.compile(
+    "about|after|against|and|as|at|before|between|by|during|for|from|in|into|near|of|on|or|over|"
+    "that|to|under|which|who|whose|with|[,(]"
 )
 
 
 def guess_head(words: list[str]) -> int:
     """The head of a phrase whose labels mark none: its last word before any further phrase."""
-    links = [word.lower() in _LINKS for word in words]
+    links = [bool(_LINK.fullmatch(word.lower())) for word in words]
     first = links.index(False) if False in links else 0
     stop = links.index(True, first + 1) if True in links[first + 1 :] else len(words)
     return max((n for n in range(first, stop) if words[n][0].isalnum()), default=stop - 1)

@@ -31,7 +31,10 @@ def detect(folded: str) -> str:
     sample = folded.strip()[:_SAMPLE].lower()
     lang, han = script(sample), len(HAN.findall(sample))
     words = _WORD.findall(sample)
-    if sum(word in english.COMMON_WORDS for word in words) > 0.08 * len(words) and lang == "en":
+    if (
+        lang == "en"
+        and sum(bool(english.COMMON_WORD.fullmatch(w)) for w in words) > len(words) / 12
+    ):
         return lang
     if len(_KANA.findall(sample)) > 0.15 * han:
         lang = "ja"

@@ -57,11 +57,12 @@ class Reader:
             mentions = triggers(batch, tags)
             arguments(mentions, states, inputs["unit_counts"], lang)
             self._write(result, batch, tags, mentions)
-        result.entities.sort(key=lambda entity: entity.start)
-        for prefix, items in (("t", result.times), ("e", result.events)):
+        for items in (result.entities, result.times, result.events):
             items.sort(key=lambda item: item.start)
-            for n, item in enumerate(items):
-                item.id = f"{prefix}{n}"
+        for n, time in enumerate(result.times):
+            time.id = f"t{n}"
+        for n, event in enumerate(result.events):
+            event.id = f"e{n}"
         return result
 
     def _write(

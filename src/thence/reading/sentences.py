@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
@@ -52,7 +53,7 @@ def _paragraphs(text: str, folded: str, lang: str) -> Iterator[tuple[int, int]]:
     wrapped = len(lines) > 1 and _RULES[lang].is_wrapped([line[0] for line in lines])
     full = _FULL_LINE * max(len(line[0]) for line in lines)
     start = lines[0].start()
-    for line, following in zip(lines, lines[1:], strict=False):
+    for line, following in pairwise(lines):
         adjacent = len(f"{text[line.end() : following.start()]}.".splitlines()) == 2
         if not (wrapped and adjacent and (len(line[0]) >= full or following[0][0].islower())):
             yield start, line.end()

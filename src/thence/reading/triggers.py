@@ -66,7 +66,8 @@ class TriggerDecoder:
         return mentions
 
     def _classify(self, spans: list[Mention], logits: Floats) -> list[Mention]:
-        found, seen = [], []
+        found = []
+        seen: list[int] = []
         for span in sorted(spans, key=lambda mention: mention.first):
             scores = logits[span.first]
             if self._memory is not None and seen:

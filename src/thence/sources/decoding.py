@@ -1,13 +1,18 @@
 """Bytes to text."""
 
 import io
+import re
+from contextlib import suppress
 from typing import BinaryIO, TextIO
 
 from thence.errors import InputError
 
-SAMPLE_BYTES = 1 << 20
-# What English and Chinese are saved in. Left to choose among all, the detector misreads short files.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp950", "cp1252"]
+SAMPLE_BYTES = 1 << 23
+"""More than the longest text, so only JSON Lines are ever judged by a part."""
+_CHINESE = ["gb18030", "cp950"]
+# What English and Chinese are saved in. Given every encoding, the detector misreads short files.
+_ENCODINGS = ["utf_16", "utf_32", *_CHINESE, "cp1252"]
+_RUN = re.compile("[\u4e00-\u9fff]{2}")
 
 
 class _Rejoined(io.RawIOBase):
@@ -27,17 +32,26 @@ class _Rejoined(io.RawIOBase):
 
 def as_text(stream: BinaryIO) -> TextIO:
     """The stream as text with "\\n" line ends. Pass what is read from it through `checked`."""
-    from charset_normalizer import from_bytes
-
     head = sample = stream.read(SAMPLE_BYTES)
     if len(head) == SAMPLE_BYTES:  # end the sample on a line, not inside a character
-        sample = head[: head.rfind(b"\n") + 1 or None].removesuffix(b"\n").removesuffix(b"\0")
-        sample += b"\0" * (len(sample) % 2) * (b"\0" in sample)
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise InputError("is not text in a known encoding; if it is an article, save it as UTF-8")
+        line_end = "\n".encode("utf_16_be" if head[:1] == b"\xfe" else "ascii")
+        sample = head.rpartition(line_end)[0] or head
     raw = io.BufferedReader(_Rejoined(head, stream))
-    return io.TextIOWrapper(raw, match.encoding, errors="surrogateescape")
+    return io.TextIOWrapper(raw, _encoding(sample), errors="surrogateescape")
+
+
+def _encoding(sample: bytes) -> str:
+    # The detector takes UTF-8 that is rich in emoji and mixed scripts for noise.
+    with suppress(UnicodeDecodeError):
+        sample.decode()
+        return "utf_8"
+    from charset_normalizer import from_bytes
+
+    for match in from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False):
+        # Western "’s" is also one valid Chinese character, but Chinese comes in runs.
+        if match.encoding not in _CHINESE or _RUN.search(str(match)):
+            return match.encoding
+    raise InputError("is not text in a known encoding; if it is an article, save it as UTF-8")
 
 
 def checked(text: str) -> str:

@@ -82,9 +82,9 @@ def train(plan: Plan) -> None:
 
 def dev_sets(plan: Plan) -> Iterator[DevSet]:
     for path in plan.dev:
-        measures = {plan.schema: ("triggers", "roles by head word")}
+        measures = {plan.schema: ["triggers", "roles by head word"]}
         if plan.schema == "news":
-            measures[OPEN] = ("event mentions",)
+            measures[OPEN] = ["event mentions"]
         yield DevSet(path.name, read_gold(path, plan.data), plan.schema, score_events, measures)
     if plan.data:
         yield from public_dev_sets(plan.data)

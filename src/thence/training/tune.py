@@ -1,7 +1,7 @@
 """Choose each schema's thresholds and memories on dev sets, through the shipped decoder."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 from thence.document import Document
 from thence.evaluation.scores import Pairs, Scores
-from thence.models.folder import MEMORIES, ModelFolder, write_manifest
+from thence.models.folder import MEMORIES, ModelFolder, Settings, write_manifest
 from thence.reading.reader import Reader
 
 log = logging.getLogger("thence")
@@ -23,12 +23,12 @@ class DevSet:
     documents: list[Document]
     schema: str
     score: Callable[[Pairs], Scores]
-    measures: dict[str, tuple[str, ...]]
+    measures: Mapping[str, Sequence[str]]
     """For each key of the settings, the measures that it should raise."""
 
 
 class _Remembered:
-    """A graph that computes each distinct input once: settings change little of what it is asked."""
+    """A graph that computes each distinct input once, since settings change few of them."""
 
     def __init__(self, graph: Any) -> None:
         self._graph = graph
@@ -46,12 +46,12 @@ class Trials:
 
     def __init__(self, folder: Path | None) -> None:
         self.model = ModelFolder(folder)
-        self._reader = Reader(self.model)
-        self._reader.encoder = _Remembered(self._reader.encoder)
-        self._reader.pairs = _Remembered(self._reader.pairs)
+        self.reader = Reader(self.model)
+        self.reader.encoder = _Remembered(self.reader.encoder)
+        self.reader.pairs = _Remembered(self.reader.pairs)
 
     def pairs(self, documents: Sequence[Document], schema: str) -> list[tuple[Document, Document]]:
-        return [(d, self._reader.read(Document(d.text, lang=d.lang), schema)) for d in documents]
+        return [(d, self.reader.read(Document(d.text, lang=d.lang), schema)) for d in documents]
 
     def scores(self, dev: DevSet) -> Scores:
         return dev.score(self.pairs(dev.documents, dev.schema))
@@ -69,7 +69,7 @@ def tune(folder: Path, sets: Sequence[DevSet]) -> None:
     for key in settings:
         judges = [dev for dev in sets if key in dev.measures]
         for name, values in grid.items() if judges else ():
-            totals = {}
+            totals: dict[float, Settings] = {}
             # The present value goes first, and so wins a tie.
             for value in (getattr(settings[key], name), *values):
                 settings[key] = replace(settings[key], **{name: value})

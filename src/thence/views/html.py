@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from html import escape
+from itertools import pairwise
 
 from thence.document import Document, Event
 
@@ -55,7 +56,7 @@ def _marked(document: Document) -> str:
     cuts = sorted({*edges, *triggers, *underlines})
     parts, depth = [], 0
     events: list[Event] = []
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in pairwise(cuts):
         depth += underlines[start]
         events = [event for event in events if event.end > start] + triggers[start]
         part = escape(document.text[start:end])

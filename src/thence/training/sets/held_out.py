@@ -9,7 +9,7 @@ from thence.reading.units import fold
 
 
 class HeldOut:
-    """Sentences compared by their letters and digits, since sets space and case them differently."""
+    """Sentences compared by letters and digits alone, since sets space them differently."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._keys: set[str] = set()

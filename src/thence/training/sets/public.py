@@ -50,9 +50,9 @@ def public_sets(data: Path) -> Iterator[LabelledSet]:
     def gold(folder: Path, *splits: str) -> list[Document]:
         return [d for split in splits or ["train"] for d in read_gold(folder / f"{split}.jsonl.xz")]
 
-    yield LabelledSet("duee", gold(events / "duee"), 7, schema="duee", news_map=maps["duee"])
+    yield LabelledSet("duee", gold(events / "duee"), 6, schema="duee", news_map=maps["duee"])
     maven = gold(events / "maven", "train", "train_unplaced")
-    yield LabelledSet("maven", maven, 3.5, schema="maven", news_map=maps["maven"])
+    yield LabelledSet("maven", maven, 3, schema="maven", news_map=maps["maven"])
     m2e2 = [document for document in gold(events / "m2e2") if document.events]
     yield LabelledSet("m2e2", m2e2, 2, news_map=maps["m2e2"])
     yield LabelledSet("framenet", _frames(events, maps["framenet"]), 1, news_map=maps["framenet"])

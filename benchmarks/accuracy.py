@@ -1,0 +1,44 @@
+"""Every figure of the model card, as a Markdown table.
+
+python benchmarks/accuracy.py DATA [--split dev] [--model DIR]
+"""
+
+import argparse
+from pathlib import Path
+
+from thence.evaluation.tasks import evaluate
+
+LABELS = Path(__file__).parents[1] / "labels"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--split", default="test", choices=["dev", "test"])
+    parser.add_argument("--model")
+    options = parser.parse_args()
+    name = f"{options.split}.jsonl.xz"
+    events, words = options.data / "extraction", options.data / "linguistic"
+    runs = [
+        ("duee", "events", events / "duee" / name, "duee"),
+        ("maven", "events", events / "maven" / name, "maven"),
+        ("en_ewt", "ewt", words / "en_ewt" / name, "news"),
+        ("iflytek", "iflytek", events / "iflytek" / name, "news"),
+        *[
+            (f"labels/{lang}", task, LABELS / f"{lang}-{name}", "news")
+            for lang in ("en", "zh")
+            for task in ("events", "slots", "spans")
+        ],
+        *[(other, "coverage", events / other / name, "news") for other in ("m2e2", "rams", "cec")],
+        ("zh_msra_ner", "spans", words / "zh_msra_ner" / name, "news"),
+    ]
+    print("| Set | Measure | Precision | Recall | F1 | Gold |\n|---|---|---|---|---|---|")
+    for label, task, file, schema in runs:
+        scores, _ = evaluate(task, file, schema, options.model, options.data)
+        for measure, score in scores.items():
+            cells = ("" if cell is None else str(cell) for cell in score.summary().values())
+            print(f"| {label} | {measure} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+import json
+import os
+import subprocess
+import sys
+
+import thence
+
+
+def run(*arguments, stdin=b"", **environment):
+    done = subprocess.run(
+        [sys.executable, "-m", "thence", *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        env={**os.environ, **environment},
+    )
+    return done.returncode, done.stdout.decode(), done.stderr.decode().splitlines()
+
+
+def rows(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def test_piped_output_is_what_the_library_gives_in_any_locale(examples):
+    code, output, errors = run("analyze", examples, PYTHONIOENCODING="cp1252")
+    assert (code, errors) == (0, [])
+    assert rows(output) == [d.to_dict() for d in thence.analyze_many(thence.read(examples))]
+
+
+def test_the_table(examples):
+    _, output, _ = run("analyze", examples, "--format", "table", PYTHONIOENCODING="cp1252")
+    assert "justice.arrest" in output
+    assert "逮捕" in output
+
+
+def test_standard_input_is_text_or_json_lines():
+    _, output, _ = run("analyze", "-", "--date", "2 Jan 2024", stdin=b"Police arrested Lee.")
+    assert [(row["text"], row["date"]) for row in rows(output)] == [
+        ("Police arrested Lee.", "2024-01-02")
+    ]
+    code, output, errors = run("analyze", "-", stdin=b'{"text": ""}\n{"text": "Lee died."}\n')
+    assert [len(row["events"]) for row in rows(output)] == [0, 1]
+    assert (code, len(errors)) == (1, 1)
+
+
+def test_each_bad_file_gets_one_line_and_the_rest_is_analysed(tmp_path):
+    files = {"a.txt": b"", "b.txt": b"\0\1\2", "c.txt": b"Lee died.", "d.txt": b"a" * 2_000_000}
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    code, output, errors = run("analyze", tmp_path)
+    assert (code, [row["id"] for row in rows(output)]) == (1, ["c.txt"])
+    assert [line.split(": ")[1][-5:] for line in errors] == ["a.txt", "b.txt", "d.txt"]
+
+
+def test_a_failure_is_one_line(examples):
+    for arguments in (["gone.txt"], [examples, "--schema", "x"], [examples, "--model", examples]):
+        code, output, errors = run("analyze", *arguments)
+        assert (code, output, len(errors)) == (1, "", 1)
+
+
+def test_schemas():
+    assert {row["name"] for row in rows(run("schemas")[1])} == {"news", "maven", "duee"}
+    types = {row["type"]: row["roles"] for row in rows(run("schemas", "news")[1])}
+    assert "suspect" in types["justice.arrest"]
+
+
+def test_evaluate_scores_from_text_alone(tmp_path):
+    gold, out = tmp_path / "gold.jsonl", tmp_path / "out.jsonl"
+    events = [
+        {"start": 7, "end": 15, "type": "justice.arrest"},
+        {"start": 16, "end": 19, "type": "life.die"},
+    ]
+    gold.write_text(json.dumps({"text": "Police arrested Lee.", "events": events}))
+    _, output, _ = run("evaluate", "events", gold, "--predictions", out)
+    [triggers] = [row for row in rows(output) if row["measure"] == "triggers"]
+    assert (triggers["precision"], triggers["recall"]) == (100, 50)
+    assert len(rows(out.read_text())[0]["events"]) == 1
+    assert run("evaluate", "events", gold, "--predictions", gold)[0] == 1

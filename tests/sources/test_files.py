@@ -1,0 +1,98 @@
+import gzip
+import json
+import random
+
+import pytest
+
+import thence
+from thence import InputError
+from thence.document import MAX_CHARACTERS
+from thence.sources import decoding, jsonl
+
+ENGLISH = "The café’s owner was fined £200.\nShe has appealed.\n"
+SIMPLIFIED = "朱镕基周一访问了英国。\n双方随后举行会谈。\n"
+TRADITIONAL = "警方於週一逮捕兩名嫌犯。\n案件仍在調查中。\n"
+
+
+def read(tmp_path, data, name="a.txt"):
+    (tmp_path / name).write_bytes(data)
+    return list(thence.read(tmp_path / name))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (ENGLISH, "cp1252"),
+        (ENGLISH, "utf-8-sig"),
+        (SIMPLIFIED, "gbk"),
+        (SIMPLIFIED, "utf-16"),
+        (TRADITIONAL, "big5"),
+    ],
+)
+def test_text_is_the_same_however_it_was_saved(tmp_path, text, encoding, line_end):
+    [document] = read(tmp_path, text.replace("\n", line_end).encode(encoding))
+    assert document.text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16-le", "utf-16-be"])
+def test_json_lines_longer_than_the_sample(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(decoding, "SAMPLE_BYTES", 1001)
+    line = json.dumps({"Text": SIMPLIFIED, "ID": 7, "desk": "x"}, ensure_ascii=False)
+    mark = "\ufeff" if "16" in encoding else ""
+    documents = read(tmp_path, (mark + f"\r\n{line}\r\n" * 50).encode(encoding), "a.JSONL")
+    assert [(d.text, d.id, d.meta) for d in documents] == [(SIMPLIFIED, "7", {"desk": "x"})] * 50
+    assert [d.source.row for d in documents[:2]] == [2, 4]
+
+
+def test_a_bad_line_costs_only_itself(tmp_path, monkeypatch):
+    monkeypatch.setattr(jsonl, "MAX_LINE", 6000)
+    lines = [
+        '{"text": "a"}',
+        "{oops",
+        "[1]",
+        '{"body": "b"}',
+        "[" * 5000,
+        "x" * 20000,
+        '{"text": "c"}',
+    ]
+    documents = read(tmp_path, "\n".join(lines).encode(), "a.jsonl")
+    assert [d.text for d in documents if not d.error] == ["a", "c"]
+    assert [d.source.row for d in documents if d.error] == [2, 3, 4, 5, 6]
+
+
+def test_a_column_under_one_of_our_names_is_kept(tmp_path):
+    [document] = read(tmp_path, b'{"text": "a", "entities": ["Lee"]}', "a.jsonl")
+    assert (document.error, document.meta) == (None, {"entities": ["Lee"]})
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.txt", b"", "empty"),
+        ("a.txt", b"\xef\xbb\xbf \r\n", "empty"),
+        ("a.txt", b"\0" * 50, "binary"),
+        ("a.txt", random.Random(1).randbytes(400), "not text"),
+        ("a.txt", b"a" * (MAX_CHARACTERS + 1), "longer than"),
+        ("a.txt.gz", gzip.compress(b"a " * 20_000_000), "longer than"),
+        ("a.txt.gz", b"not gzip", "cannot be read"),
+        ("a.pdf", b"%PDF-1.4", "does not read .pdf"),
+    ],
+    ids=range(8),
+)
+def test_unusable_files_name_the_cause(tmp_path, name, data, cause):
+    [document] = read(tmp_path, data, name)
+    assert cause in document.error
+
+
+def test_folders_are_read_in_order_and_skips_are_reported(tmp_path, caplog):
+    for name in ("b.txt", "a.md", "模型 目录/c.TXT", ".hidden/d.txt", "photo.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("words")
+    assert [d.id for d in thence.read(tmp_path)] == ["a.md", "b.txt", "模型 目录/c.TXT"]
+    assert "photo.png" in caplog.text
+
+
+def test_a_missing_path_fails_at_once(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        thence.read(tmp_path / "gone")

@@ -17,6 +17,7 @@ UNIT = re.compile(
     rf"|``|''|[^\s{IGNORED}]"
 )
 HAN = re.compile(f"[{chinese.HAN}]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")  # in text copied from a terminal
 
 
 class _Folding(dict[int, str]):
@@ -48,4 +49,4 @@ _FOLDING = _Folding(
 
 def fold(text: str) -> str:
     """The text as the network sees it, at the same offsets: simplified, half-width, plain marks."""
-    return text.translate(_FOLDING)
+    return _COLOUR_CODE.sub(lambda code: IGNORED * len(code[0]), text).translate(_FOLDING)

@@ -86,6 +86,8 @@ def _file(path: Path, name: str) -> Iterator[Document]:
                     break
             if not first:
                 raise InputError("is empty; there is nothing to analyse")
+            if kind in (*_LINES, ".json") and first == "[":
+                raise InputError("is one JSON array, not JSON Lines; write one object on each line")
             if kind in (*_LINES, ".json") or (kind not in _TEXT and first == "{"):
                 yield from _rows(stream, head, path, name)
                 return

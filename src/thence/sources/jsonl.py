@@ -47,7 +47,7 @@ def to_document(row: dict[str, Any], source: Source) -> Document:
             row[name] = row.pop(key)
     for name in _TEXT_KEYS:
         if row.get(name) is not None:
-            row[name] = str(row[name])
+            row[name] = str(row[name]).strip() or None
     if not isinstance(row.get("text"), str):
         raise InputError(f'has no "text" string (its keys: {", ".join(row)[:80]}); add one')
     row.pop("error", None)  # an earlier run's

@@ -30,6 +30,10 @@ def main() -> None:
             for task in ("events", "slots", "spans")
         ],
         *[(other, "coverage", events / other / name, "news") for other in ("m2e2", "rams", "cec")],
+        *[
+            (s, "dates", options.data / "temporal" / s / name, "news")
+            for s in ("tempeval3", "tempeval2_zh")
+        ],
         ("zh_msra_ner", "spans", words / "zh_msra_ner" / name, "news"),
     ]
     print("| Set | Measure | Precision | Recall | F1 | Gold |\n|---|---|---|---|---|---|")

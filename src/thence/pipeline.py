@@ -17,6 +17,7 @@ from thence.document import Document
 from thence.errors import InputError, check_choice
 from thence.models.folder import MANIFEST, ModelFolder
 from thence.sources.fields import iso_date, language_code
+from thence.timeline.dates import add_dates
 
 if TYPE_CHECKING:
     from thence.reading.reader import Reader
@@ -47,7 +48,9 @@ def analyze(
         date=iso_date(date or document.date),
         lang=language_code(lang or document.lang),
     )
-    return reader(model).read(document, schema)
+    result = reader(model).read(document, schema)
+    add_dates(result)
+    return result
 
 
 def analyze_many(

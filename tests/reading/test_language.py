@@ -23,7 +23,7 @@ def test_the_language_is_detected(text, lang):
         ("Die Polizei hat am Montag zwei Männer festgenommen.", "German"),
         ("東京都内で男二人が逮捕された。", "Japanese"),
         ("경찰은 월요일 두 명을 체포했다.", "Korean"),
-        ("Полиция задержала двух человек.", "Russian"),
+        ("В понедельник полиция задержала двух человек, которые были в розыске.", "Russian"),
     ],
 )
 def test_other_languages_are_named_and_refused(text, name):

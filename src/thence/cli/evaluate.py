@@ -11,7 +11,9 @@ from thence.views.jsonl import json_line
 
 
 def evaluate(
-    task: Annotated[str, typer.Argument(help="events, slots, spans, coverage, ewt or iflytek.")],
+    task: Annotated[
+        str, typer.Argument(help="events, slots, spans, dates, coverage, ewt or iflytek.")
+    ],
     file: Annotated[Path, typer.Argument(help="Labelled documents, as JSON Lines.")],
     schema: output.SchemaOption = "news",
     predictions: Annotated[

@@ -1,5 +1,6 @@
 """Precision, recall and F1 of predicted documents against gold ones."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
@@ -40,6 +41,7 @@ class Score:
 
 
 Scores = dict[str, Score]
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _EXACT: dict[str, Callable[[list[Event]], set[Hashable]]] = {
     "trigger identification": lambda events: {(e.start, e.end) for e in events},
     "triggers": lambda events: {(e.start, e.end, e.type) for e in events},
@@ -159,3 +161,20 @@ def score_spans(pairs: Pairs) -> Scores:
                 *({(s.start, s.end, s.type) for s in getattr(d, name)} for d in pair)
             )
     return {name: score for name, score in scores.items() if score.gold}
+
+
+def score_dates(pairs: Pairs) -> Scores:
+    """TempEval-3's measures: a time is found by overlap, and right if its value is equal too."""
+    scores: Scores = defaultdict(Score)
+    for gold, predicted in pairs:
+        values = [
+            (time.value or "", next((t for t in predicted.times if t.overlaps(time)), None))
+            for time in gold.times
+        ]
+        sizes = len(predicted.times), len(gold.times)
+        scores["times"].add(len({found.start for _, found in values if found}), *sizes)
+        scores["values"].add(sum(bool(t and t.value == value) for value, t in values), *sizes)
+        days = [(value[:10], t) for value, t in values if _DAY.match(value)]
+        right = sum(bool(t and (t.value or "")[:10] == day) for day, t in days)
+        scores["right day"].add(right, 0, len(days))
+    return dict(scores)

@@ -35,6 +35,7 @@ TASKS = {
         lambda path, _: read_iflytek(path),
     ),
     "coverage": Task(scores.score_coverage),
+    "dates": Task(scores.score_dates),
     "spans": Task(scores.score_spans),
 }
 
@@ -47,11 +48,11 @@ def evaluate(
     data: Path | None = None,
     workers: int | None = None,
 ) -> tuple[scores.Scores, list[Document]]:
-    """The scores and the predictions. The reader sees each document's text and nothing else."""
+    """The scores and the predictions. The reader sees each document's text and date alone."""
     check_choice("task", task, TASKS)
     gold = TASKS[task].read(file, data)
     if not gold:
         raise InputError(f"{file}: holds no documents; give labelled JSON Lines")
-    bare = (Document(document.text, document.id) for document in gold)
+    bare = (Document(document.text, document.id, date=document.date) for document in gold)
     predicted = list(analyze_many(bare, workers, schema=schema, model=model))
     return TASKS[task].score(zip(gold, predicted, strict=True)), predicted

@@ -11,7 +11,7 @@ import numpy as np
 
 from thence.document import Argument, Document, Entity, Event, Span, Time
 from thence.errors import check_choice
-from thence.models.schema import MAX_TRIGGER_UNITS, NONE, SLOT_LABELS, Labels
+from thence.models.schema import MAX_TRIGGER_UNITS, NONE, SLOT_LABELS, WORD_CLASSES, Labels
 from thence.reading import english
 from thence.reading.language import script
 from thence.reading.sentences import sentences
@@ -123,6 +123,8 @@ class ExampleMaker:
         events.sort(key=lambda pair: pair[1][0])
         if source.events != "none":
             self._open_events(example, source, events)
+        if source.events == "all" and not words:
+            self._word_edges(example, document.events)
         if source.schema:
             self._typed_events(example, source.schema, events)
         for event, units in events:
@@ -140,6 +142,18 @@ class ExampleMaker:
                 edge = "B" if unit == units[0] else "I"
                 kinds = Choices.parts(span.type or "")
                 self._tag(example, head, unit, "|".join(k and f"{edge}-{k}" for k in kinds))
+
+    def _word_edges(self, example: Example, events: list[Event]) -> None:
+        """Phrases begin and end with a word, and a Chinese trigger or head is one word."""
+        phrases = [argument for event in events for argument in event.arguments]
+        words = [*events, *(phrase.head for phrase in phrases if phrase.head)]
+        for word in words if example.lang == "zh" else ():
+            for unit in example.units(word.start, word.end)[1:]:
+                self._tag(example, "word", unit, "I")
+        for span in [*words, *phrases]:
+            if units := example.units(span.start, span.end):
+                for unit in {units.start, units.stop} - {len(example.window.units)}:
+                    self._tag(example, "word", unit, "|".join(WORD_CLASSES))
 
     def _open_events(
         self, example: Example, source: LabelledSet, events: list[tuple[Event, range]]

@@ -44,6 +44,8 @@ def _event(event: Event) -> Text:
     lines = [Text(printable(event.text), "bold")]
     if event.type:
         lines.append(Text(printable(event.type), "cyan"))
+    if event.date:
+        lines.append(Text(printable(event.date), "green"))
     if event.status in _STATUS_STYLES:
         lines.append(Text(event.status, _STATUS_STYLES[event.status]))
     return Text("\n").join(lines)

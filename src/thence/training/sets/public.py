@@ -80,6 +80,8 @@ def public_sets(data: Path) -> Iterator[LabelledSet]:
     yield LabelledSet("zh_peoples_daily", _named(daily), 0.5, words=tags, entities=True)
     for name, passes in (("en_worldwide_ner", 0.8), ("zh_msra_ner", 0.7), ("zh_cluener", 0.7)):
         yield LabelledSet(name, _named(gold(words / name)), passes, entities=True)
+    for name, passes in (("tempeval3_silver", 0.2), ("tempeval2_zh", 2)):
+        yield LabelledSet(name, _timed(gold(data / "temporal" / name)), passes, times=True)
 
 
 def public_dev_sets(data: Path) -> Iterator[DevSet]:
@@ -148,4 +150,13 @@ def _named(documents: list[Document]) -> list[Document]:
             if entity.type and "|" not in entity.type:
                 entity.type = _ENTITY_TYPES.get(entity.type)
         document.entities = [entity for entity in document.entities if entity.type]
+    return documents
+
+
+def _timed(documents: list[Document]) -> list[Document]:
+    """These sets part dates from times of day less strictly than the labelling guide."""
+    for document in documents:
+        for time in document.times:
+            if time.type not in ("DURATION", "SET"):
+                time.type = "DATE|TIME" if time.type else "DATE|TIME|DURATION|SET"
     return documents

@@ -17,9 +17,9 @@ test: .venv/.installed-dev
 
 # The recipe of the shipped reader: make reader DATA=folder OUT=folder
 reader: .venv/.installed-dev
-	$(BIN)/thence train reader labels/*-train.jsonl.xz labels/*-written.jsonl.xz \
+	$(BIN)/thence train reader labels/*-train* labels/*-written* \
 		$(foreach lang,en zh,--dev labels/$(lang)-dev.jsonl.xz --test labels/$(lang)-test.jsonl.xz) \
-		--data $(DATA) --out $(OUT) --steps 12000
+		--data $(DATA) --out $(OUT) --steps 11000
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

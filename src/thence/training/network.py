@@ -53,7 +53,7 @@ class PairHeads(nn.Module):
         rows, first, last = triggers.unbind(-1)
         flat, base = states.flatten(0, 1), rows * states.shape[1]
         ends = torch.cat([flat[base + first], flat[base + last]], -1)
-        add, gate = self.trigger(ends)[:, None].chunk(2, -1)
+        add, gate = self.trigger(ends[:, None]).chunk(2, -1)
         unit, gated = self.unit(states).index_select(0, rows).chunk(2, -1)
         away = _distances(first, states).clamp(max=0) + _distances(last, states).clamp(min=0)
         pairs = unit + add + gate * gated + self.distance(away.clamp(-REACH, REACH) + REACH)

@@ -8,7 +8,7 @@ from thence.evaluation.gold import read_gold
 from thence.models.schema import EventType, Schema
 from thence.training.sets.base import LabelledSet
 
-PASSES = 7
+PASSES = 6
 
 
 def own_set(path: Path, data: Path | None, schema: str) -> LabelledSet:

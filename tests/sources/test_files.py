@@ -96,3 +96,9 @@ def test_folders_are_read_in_order_and_skips_are_reported(tmp_path, caplog):
 def test_a_missing_path_fails_at_once(tmp_path):
     with pytest.raises(InputError, match="no such file"):
         thence.read(tmp_path / "gone")
+
+
+def test_deep_nesting_is_refused(tmp_path):
+    line = '{"text": "a", "x": ' + "[" * 400 + "]" * 400 + "}"
+    [document] = read(tmp_path, line.encode(), "a.jsonl")
+    assert "nested" in document.error

@@ -29,16 +29,16 @@ def script(folded: str) -> str:
 def detect(folded: str) -> str:
     """The language of a text, or an error that names it when it is neither English nor Chinese."""
     sample = folded.strip()[:_SAMPLE].lower()
-    lang, han = script(sample), len(HAN.findall(sample))
-    words = _WORD.findall(sample)
+    lang, words = script(sample), _WORD.findall(sample)
+    letters = sum(map(len, words))
     if (
         lang == "en"
         and sum(bool(english.COMMON_WORD.fullmatch(w)) for w in words) > len(words) / 12
     ):
         return lang
-    if len(_KANA.findall(sample)) > 0.15 * han:
+    if len(_KANA.findall(sample)) > 0.15 * letters:
         lang = "ja"
-    elif len(_HANGUL.findall(sample)) > han:
+    elif len(_HANGUL.findall(sample)) > 0.5 * letters:
         lang = "ko"
     elif lang == "en" and words:
         import py3langid  # slow to load, and plain English never gets here

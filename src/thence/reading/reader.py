@@ -74,7 +74,11 @@ class Reader:
             for head in ("word", "entity", "time", "status")
         }
         for row, window in enumerate(batch):
-            for start, end, kind in tagged_spans(window, best["entity"][row], heads["entity"]):
+            # The two heads learn from different sets; where both claim a unit, the time is right.
+            names = [
+                0 if t else n for n, t in zip(best["entity"][row], best["time"][row], strict=True)
+            ]
+            for start, end, kind in tagged_spans(window, names, heads["entity"]):
                 result.entities.append(Entity(start, end, text[start:end], kind))
             for start, end, kind in tagged_spans(window, best["time"][row], heads["time"]):
                 result.times.append(Time(start, end, text[start:end], type=kind))

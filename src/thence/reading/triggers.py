@@ -10,7 +10,7 @@ from thence.reading.arrays import Floats, softmax
 from thence.reading.windows import Window
 
 CANDIDATE = 0.04
-SECOND_TYPE = 0.35
+SECOND_TYPE = 0.4
 """A trigger such as 伤亡 yields a second event where another type is this likely."""
 
 

@@ -10,6 +10,7 @@ from thence.sources.decoding import checked
 
 MAX_LINE = 64_000_000
 """Characters a line: room for the longest text with all its events."""
+MAX_DEPTH = 100
 _TEXT_KEYS = ("id", "title", "date", "lang", "url", "publisher")
 
 
@@ -40,8 +41,20 @@ def parse(line: str) -> dict[str, Any]:
     return row
 
 
+def _check_depth(row: dict[str, Any]) -> None:
+    """Deeper data could be parsed, but not sent to a worker or written back."""
+    level: list[Any] = [row]
+    for _ in range(MAX_DEPTH):
+        inner = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+        if not level:
+            return
+    raise InputError(f"is nested more than {MAX_DEPTH} deep; flatten the record")
+
+
 def to_document(row: dict[str, Any], source: Source) -> Document:
     """Keys are matched in any letter case."""
+    _check_depth(row)
     for key in list(row):
         if (name := key.strip().lower()) in ("text", *_TEXT_KEYS) and name not in row:
             row[name] = row.pop(key)

@@ -78,7 +78,8 @@ def _range(parts: list[str], rules: ModuleType, context: Context) -> tuple[str, 
     start = resolve(first, context)
     end = start and resolve(last, replace(context, earlier=start, close=True))
     if start and end and start.unit == end.unit and start.day <= end.day:
-        return f"{_iso(start, first)}/{_iso(end, last)}", end
+        opening, closing = str(_iso(start, first)), str(_iso(end, last))
+        return (opening if opening.startswith(closing) else f"{opening}/{closing}"), end
     return None
 
 

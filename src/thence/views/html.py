@@ -23,7 +23,9 @@ _STYLE = """<style>
 def highlight(document: Document) -> str:
     """The text with triggers marked and typed events' arguments underlined, then those events."""
     typed = [event for event in document.events if event.type]
-    parts = [_STYLE, f'<div class="thence" lang="{escape(document.lang or "")}">']
+    # Notebooks would otherwise typeset whatever lies between two dollar amounts.
+    classes = "thence tex2jax_ignore mathjax_ignore"
+    parts = [_STYLE, f'<div class="{classes}" lang="{escape(document.lang or "")}">']
     if document.title:
         parts.append(f"<h3>{escape(document.title)}</h3>")
     if document.error:

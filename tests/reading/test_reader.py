@@ -137,9 +137,16 @@ def test_the_last_sentence_of_a_long_text_is_read():
     assert [event.end for event in events(text, "justice.arrest")] == [len(text) - 5]
 
 
-@pytest.mark.parametrize("before", range(190, 270, 16))
-def test_an_event_near_a_window_edge_is_found_once(before):
-    text = "very " * before + "late the police arrested Lee " + "very " * 300
+@pytest.mark.parametrize("before", range(6, 30, 2))
+@pytest.mark.parametrize(
+    ("filler", "news"),
+    [
+        ("the sky was blue and clear ", "police arrested Lee "),
+        ("天气晴朗阳光明媚", "警方逮捕了嫌犯"),
+    ],
+)
+def test_an_event_near_a_window_edge_is_found_once(filler, news, before):
+    text = filler * before + news + filler * 30
     assert len(events(text, "justice.arrest")) == 1
 
 

@@ -37,7 +37,7 @@ def test_every_character_belongs_to_exactly_one_window(parts, times, lang, pack)
     cut = windows(text, lang, pack)
     owned = [text[w.starts[n] : w.ends[n]] for w in cut for n in w.owned]
     assert "".join(owned) == "".join(text.split())
-    assert all(len(window.pieces) <= MAX_PIECES + 4 for window in cut)
+    assert all(len(window.pieces) <= max(MAX_PIECES, pack) for window in cut)
 
 
 def test_tokenised_and_plain_text_give_the_same_pieces():

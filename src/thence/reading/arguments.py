@@ -15,6 +15,8 @@ from thence.reading.windows import Ints
 
 _ROWS = 32
 """Triggers a run of the pair graph, which bounds its memory."""
+SECOND_OF_A_KIND = 0.8
+"""A second subject, time or place is mostly a neighbouring event's, so it must be this likely."""
 Filled = dict[tuple[int, int], list[tuple[int, int]]]
 """For (window, anchor): the type and role of each earlier event that it was an argument of."""
 
@@ -75,7 +77,9 @@ class ArgumentDecoder:
                 phrase = Phrase(first, last, head, SLOTS[slot_ids[n]], name)
                 scored.append((chance, anchor, role, phrase))
             floor = (self._typed if type_id else self._untyped).argument
-            for anchor, role, phrase in _apart(scored, floor):
+            for anchor, role, phrase in _apart(
+                scored, floor, floor if own[row] else SECOND_OF_A_KIND
+            ):
                 mention.phrases.append(phrase)
                 if role:
                     role_id = self._labels.type_roles[type_id][role]
@@ -105,7 +109,7 @@ def _spans(anchors: Ints, triggers: Ints, extents: Floats, own: Any, lang: str) 
 
 
 def _apart(
-    scored: list[tuple[float, int, int, Phrase]], floor: float
+    scored: list[tuple[float, int, int, Phrase]], floor: float, second_floor: float
 ) -> list[tuple[int, int, Phrase]]:
     """Phrases that do not overlap, in text order.
 
@@ -123,5 +127,10 @@ def _apart(
         else:
             kept.append((anchor, role, phrase))
             weights.append(chance)
-    likely = [item for item, weight in zip(kept, weights, strict=True) if weight >= floor]
+    likely, seen = [], set()
+    for item, weight in sorted(zip(kept, weights, strict=True), key=lambda pair: -pair[1]):
+        kind = item[2].slot, item[2].role
+        if weight >= (second_floor if kind in seen else floor):
+            likely.append(item)
+            seen.add(kind)
     return sorted(likely, key=lambda item: item[0])

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from thence.reading.units import HAN, IGNORED, UNIT
 
-MAX_PIECES = 256
-OVERLAP = 96
+MAX_PIECES = 128
+"""Training has few longer sentences, and the network misses events in them."""
+PART_PIECES, OVERLAP = 96, 40
 LOWER, TITLE, UPPER, NUMBER, MARK, HAN_ALONE, HAN_FIRST, HAN_INSIDE, HAN_LAST = range(9)
 SHAPES = 9
 Ints = NDArray[np.int64]
@@ -62,10 +63,10 @@ class Cutter:
                 )
                 continue
             if held:
-                yield from self._split(held)
+                yield from self._split(held, pack)
             held = window
         if held:
-            yield from self._split(held)
+            yield from self._split(held, pack)
 
     def encode(self, words: list[str], starts: list[int], ends: list[int]) -> Window:
         pieces = [self._opening]
@@ -113,16 +114,17 @@ class Cutter:
             shape, word = MARK, '"' if word in ("``", "''") else word
         return self._tokenizer.encode(word, add_special_tokens=False).ids or [self._closing], shape
 
-    def _split(self, window: Window) -> Iterator[Window]:
-        if len(window.pieces) <= MAX_PIECES:
+    def _split(self, window: Window, pack: int) -> Iterator[Window]:
+        if len(window.pieces) <= max(MAX_PIECES, pack):
             yield window
             return
         firsts = [unit[0] for unit in window.units]
         lasts = [unit[1] for unit in window.units]
         start = owned = 0
         while owned < len(firsts):
-            stop = bisect_right(lasts, firsts[start] + MAX_PIECES)
-            end = stop if stop == len(firsts) else bisect_left(firsts, firsts[stop] - OVERLAP // 2)
+            stop = end = max(owned + 1, bisect_right(lasts, firsts[start] + PART_PIECES))
+            if stop < len(firsts):
+                end = max(owned + 1, bisect_left(firsts, firsts[stop] - OVERLAP // 2))
             part = self.encode(
                 window.words[start:stop], window.starts[start:stop], window.ends[start:stop]
             )

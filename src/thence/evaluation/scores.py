@@ -144,11 +144,13 @@ def score_coverage(pairs: Pairs) -> Scores:
                 triggers=1,
                 triggers_found=bool(found),
                 arguments=len(event.arguments),
+                reachable=len(event.arguments) if found else 0,
                 arguments_found=sum(any(map(a.overlaps, given)) for a in event.arguments),
             )
     return {
-        f"{name} found": Score(counts[f"{name}_found"], 0, counts[name])
-        for name in ("triggers", "arguments")
+        "triggers found": Score(counts["triggers_found"], 0, counts["triggers"]),
+        "arguments found": Score(counts["arguments_found"], 0, counts["arguments"]),
+        "arguments of found triggers": Score(counts["arguments_found"], 0, counts["reachable"]),
     }
 
 

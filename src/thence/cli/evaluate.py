@@ -24,7 +24,7 @@ def evaluate(
     model: output.ModelOption = None,
     shape: output.FormatOption = None,
 ) -> None:
-    """Score the reader on labelled documents, from their text alone."""
+    """Score the reader on labelled documents, from their text and date alone."""
     from thence.evaluation import tasks
 
     if predictions and predictions.exists() and file.exists() and predictions.samefile(file):

@@ -69,12 +69,12 @@ def with_progress(items: Iterable[Item]) -> Iterator[Item]:
     for count, item in enumerate(items, 1):
         yield item
         if (now := time.monotonic()) >= due:
-            note = f"{count:,} articles, {count / (now - start):.1f} a second"
+            note = f"Articles read: {count:,} ({count / (now - start):.1f} a second)"
             print(_clear_line() + note, end="" if live else "\n", file=sys.stderr, flush=True)
             due, shown = now + (0.2 if live else 30), True
     if shown:
         seconds = time.monotonic() - start
-        print(f"{_clear_line()}{count:,} articles in {seconds:.0f} s", file=sys.stderr)
+        print(f"{_clear_line()}Articles read: {count:,} in {seconds:.0f} s", file=sys.stderr)
 
 
 class OneLine(logging.Handler):

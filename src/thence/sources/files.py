@@ -86,9 +86,10 @@ def _file(path: Path, name: str) -> Iterator[Document]:
                     break
             if not first:
                 raise InputError("is empty; there is nothing to analyse")
-            if kind in (*_LINES, ".json") and first == "[":
+            named_json = kind in (*_LINES, ".json")
+            if named_json and first == "[":
                 raise InputError("is one JSON array, not JSON Lines; write one object on each line")
-            if kind in (*_LINES, ".json") or (kind not in _TEXT and first == "{"):
+            if named_json or (kind not in _TEXT and first == "{"):
                 yield from _rows(stream, head, path, name)
                 return
             text = head + stream.read(MAX_CHARACTERS + 1)

@@ -37,8 +37,10 @@ def add_dates(document: Document) -> None:
         tense = FUTURE if time.start in to_come or rules.looks_ahead(before) else PAST
         # Chinese news gives a year or month once a paragraph, English once a sentence.
         if document.lang == "zh":
-            opening = document.text.rfind("\n", earlier_at, time.start)
-        context = Context(article, earlier, earlier_at >= opening, tense)
+            close = document.text.find("\n", earlier_at, time.start) < 0
+        else:
+            close = earlier_at >= opening
+        context = Context(article, earlier, close, tense)
         if len(time.text) <= _LONGEST:
             time.value, period = _value(time, rules, context)
             if period:

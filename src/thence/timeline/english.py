@@ -6,7 +6,7 @@ from thence.timeline.expression import FUTURE, PAST, Expression
 
 _MONTHS = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
 _MONTHS += "sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-_MONTH_IDS = {name[:3]: n for n, name in enumerate(_MONTHS.replace("t|t", "").split("|"), 1)}
+_MONTH_KEYS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|rs?|rsday|urday)?\b")
 _SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -76,7 +76,7 @@ def _calendar(said: Expression, text: str) -> None:
     elif match := re.search(r"\b([12]\d{3})\b(?! ?(?:gmt|utc|hours|[ecmp][sd]t))", text):
         said.year = int(match[1])
     if match := re.search(rf"\b({_MONTHS})\b", text):
-        said.month = _MONTH_IDS[match[1][:3]]
+        said.month = _MONTH_KEYS.index(match[1][:3]) + 1
         after = re.match(rf"\.? ?(?:the )?{_DAY}", text[match.end() :])
         if day := after or re.search(rf"(?<![\d:]){_DAY} (?:of )?$", text[: match.start()]):
             said.day = int(day[1])

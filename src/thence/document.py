@@ -32,8 +32,11 @@ class Span:
 
 @dataclass(slots=True)
 class Entity(Span):
+    """A name or, without a `type`, a description or pronoun that shares a chain."""
+
     type: str | None = None
     chain: int | None = None
+    head: Span | None = None
 
 
 @dataclass(slots=True)
@@ -61,6 +64,11 @@ class Event(Span):
     score: float | None = None
     status: str | None = None
     date: str | None = None
+    time: str | None = None
+    """The id of the time that gave the date."""
+    same_as: str | None = None
+    """The id of the mention that stands for this happening, if another does."""
+    salience: float | None = None
     arguments: list[Argument] = field(default_factory=list)
 
 
@@ -68,7 +76,7 @@ class Event(Span):
 class Relation:
     source: str
     target: str
-    label: str
+    label: str | None = None
     score: float | None = None
 
 

@@ -14,19 +14,22 @@ from typing import Any, TextIO
 
 from thence.document import MAX_CHARACTERS, Document, Source
 from thence.errors import InputError
-from thence.sources import jsonl
+from thence.sources import jsonl, timeml
 from thence.sources.decoding import as_text, checked
 
 log = logging.getLogger("thence")
 STDIN = "-"
 _TEXT, _LINES = (".txt", ".text", ".md"), (".jsonl", ".ndjson")
+TIMEML = (".tml", ".timeml")
+_NAMES = ".txt, .md, .jsonl or .tml"
+_EMPTY = "has an empty text; there is nothing to analyse"
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
 # Read as plain text, these would give nonsense instead of an error.
-_UNREAD = (".csv", ".tsv", ".htm", ".html", ".xml", ".rss", ".rtf", ".pdf", ".docx", ".xlsx")
+_UNREAD = (".csv", ".tsv", ".htm", ".html", ".rss", ".rtf", ".pdf", ".docx", ".xlsx")
 
 
 def read(*inputs: str | os.PathLike[str]) -> Iterator[Document]:
-    """The documents in text files, JSON Lines files, folders of them, or "-" for standard input."""
+    """The documents in text, JSON Lines and TimeML files, folders of them, or "-" for stdin."""
     paths = [Path(item).expanduser() for item in inputs]
     for path in paths:
         if str(path) != STDIN and not os.path.exists(path):  # noqa: PTH110 - never raises
@@ -57,7 +60,7 @@ def _folder(folder: Path) -> Iterator[Document]:
     for parent, folders, names in os.walk(folder, onerror=locked.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
-            if _kind(path) in (*_TEXT, *_LINES) and path.is_file():
+            if _kind(path) in (*_TEXT, *_LINES, *TIMEML) and path.is_file():
                 found += 1
                 yield from _file(path, path.relative_to(folder).as_posix())
             else:
@@ -65,12 +68,10 @@ def _folder(folder: Path) -> Iterator[Document]:
     for error in locked:
         yield _failed(Source(error.filename), f"cannot be listed ({error.strerror})")
     if not found:
-        yield _failed(Source(str(folder)), "holds no .txt, .md or .jsonl file; check the path")
+        yield _failed(Source(str(folder)), f"holds no {_NAMES} file; check the path")
     elif skipped:
         names_shown = ", ".join(skipped[:3]) + (", ..." if len(skipped) > 3 else "")
-        log.warning(
-            "%s: skipped %d not named .txt, .md or .jsonl: %s", folder, len(skipped), names_shown
-        )
+        log.warning("%s: skipped %d not named %s: %s", folder, len(skipped), _NAMES, names_shown)
 
 
 def _file(path: Path, name: str) -> Iterator[Document]:
@@ -93,6 +94,15 @@ def _file(path: Path, name: str) -> Iterator[Document]:
                 yield from _rows(stream, head, path, name)
                 return
             text = head + stream.read(MAX_CHARACTERS + 1)
+            if kind in (*TIMEML, ".xml") or (first == "<" and "<TimeML" in text[:300]):
+                chunks = chain([text.lstrip("\ufeff \t\n")], iter(lambda: stream.read(1 << 16), ""))
+                for count, document in enumerate(timeml.documents(chunks)):
+                    document.id = document.id or (f"{name}:{count + 1}" if count else name)
+                    document.source = source
+                    if not document.text.strip():
+                        document.error = _EMPTY
+                    yield document
+                return
         yield Document(checked(text), id=name, source=source).within_limit()
     except InputError as error:
         yield _failed(source, str(error))
@@ -108,7 +118,7 @@ def _rows(stream: TextIO, head: str, path: Path, name: str) -> Iterator[Document
             continue
         document.id = document.id or f"{name}:{count}"
         if not document.text.strip():
-            document.error = "has an empty text; there is nothing to analyse"
+            document.error = _EMPTY
         yield document
 
 

@@ -2,6 +2,7 @@
 
 from thence.document import Argument, Document, Entity, Event, Relation, Source, Span, Time
 from thence.errors import InputError, ModelError, ThenceError
+from thence.happenings import Happening, happenings, names
 from thence.pipeline import analyze, analyze_many
 from thence.sources.files import read
 
@@ -11,6 +12,7 @@ __all__ = [
     "Document",
     "Entity",
     "Event",
+    "Happening",
     "InputError",
     "ModelError",
     "Relation",
@@ -20,5 +22,7 @@ __all__ = [
     "Time",
     "analyze",
     "analyze_many",
+    "happenings",
+    "names",
     "read",
 ]

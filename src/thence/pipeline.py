@@ -1,33 +1,27 @@
-"""`analyze` and `analyze_many`: the stages in a row, and the workers."""
+"""`analyze` and `analyze_many`: what they accept, and the models they load."""
 
 from __future__ import annotations
 
 import datetime as dt
 import logging
 import os
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
-from itertools import chain, islice
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from thence.document import Document
 from thence.errors import InputError, check_choice
 from thence.models.folder import MANIFEST, ModelFolder
 from thence.sources.fields import iso_date, language_code
-from thence.timeline.dates import add_dates
+from thence.workers import in_workers
 
 if TYPE_CHECKING:
-    from thence.reading.reader import Reader
+    from thence.stages import Analyst
 
 log = logging.getLogger("thence")
 Model = str | os.PathLike[str] | None
-_TASK_CHARACTERS, _TASK_DOCUMENTS = 2_000, 32
-"""Short texts travel to a worker together, up to this much."""
-_TASKS_WORTH_WORKERS = 6
-"""Less work than this is done before workers could start."""
 
 
 def analyze(
@@ -48,9 +42,7 @@ def analyze(
         date=iso_date(date or document.date),
         lang=language_code(lang or document.lang),
     )
-    result = reader(model).read(document, schema)
-    add_dates(result)
-    return result
+    return analyst(model).analyze(document, schema)
 
 
 def analyze_many(
@@ -66,31 +58,25 @@ def analyze_many(
     `date` and `lang` serve for documents that have none. An article that cannot be read is
     logged and comes back without events and with its `error` set; the rest go on.
     """
-    if isinstance(documents, str | bytes | os.PathLike | Document):
-        raise InputError(
-            "analyze_many takes a list of texts or thence.read(path); use analyze for one"
-        )
-    if workers is not None and workers < 1:
-        raise InputError(f"workers is {workers}; give 1 or more")
-    check_choice("schema", schema, ModelFolder(model).labels.schemas)
-    folder = None if model is None else Path(model).resolve()
-    tasks = _tasks(documents, iso_date(date), language_code(lang), alone=workers == 1)
-    return _reported(chain.from_iterable(_run(tasks, workers, schema, folder)))
+    given = with_defaults(documents, date, lang)
+    work = partial(analyze_or_fail, schema=schema, model=checked_model(model, schema))
+    return _reported(in_workers(work, given, lambda document: len(document.text), workers))
 
 
-def reader(model: Model = None) -> Reader:
-    """The reader of a model folder, loaded once a process, and again if it is retrained."""
+def analyst(model: Model = None) -> Analyst:
+    """The networks of a model folder, loaded once a process, and again if they are retrained."""
     if model is None:
         return _load(None, 0)
     manifest = Path(model).resolve() / MANIFEST
     return _load(manifest.parent, manifest.stat().st_mtime_ns if manifest.exists() else 0)
 
 
-@lru_cache(maxsize=2)
-def _load(folder: Path | None, _version: int) -> Reader:
-    from thence.reading.reader import Reader
+@lru_cache(maxsize=3)
+def _load(folder: Path | None, _version: int) -> Analyst:
+    from thence.stages import Analyst
 
-    return Reader(ModelFolder(folder))
+    model = ModelFolder(folder)
+    return Analyst(model, None if model.links or folder is None else analyst())
 
 
 def _as_document(item: object) -> Document:
@@ -101,63 +87,35 @@ def _as_document(item: object) -> Document:
     raise InputError(f"got a {type(item).__name__}; give a string or a Document")
 
 
-def _tasks(
-    items: Iterable[object], date: str | None, lang: str | None, alone: bool
-) -> Iterator[list[Document]]:
-    task: list[Document] = []
-    size = 0
-    for item in items:
+def with_defaults(
+    items: Iterable[object], date: str | dt.date | None, lang: str | None
+) -> Iterator[Document]:
+    """Each item as a document, with the date and language that it lacks or with an `error`."""
+    if isinstance(items, str | bytes | os.PathLike | Document):
+        raise InputError("give a list of texts or thence.read(path); use analyze for one")
+    day, code = iso_date(date), language_code(lang)
+
+    def prepared(item: object) -> Document:
         try:
             document = _as_document(item)
         except InputError as error:
             document = Document("", error=str(error))
-        task.append(replace(document, date=document.date or date, lang=document.lang or lang))
-        size += len(document.text)
-        if alone or size >= _TASK_CHARACTERS or len(task) == _TASK_DOCUMENTS:
-            yield task
-            task, size = [], 0
-    if task:
-        yield task
+        return replace(document, date=document.date or day, lang=document.lang or code)
+
+    return map(prepared, items)
 
 
-def _work(task: list[Document], schema: str, model: Model) -> list[Document]:
-    results = []
-    for document in task:
-        try:
-            results.append(analyze(document, schema=schema, model=model))
-        except InputError as error:
-            results.append(replace(document.without_analysis(), error=str(error)))
-    return results
+def checked_model(model: Model, schema: str) -> Path | None:
+    """The folder as workers can find it."""
+    check_choice("schema", schema, ModelFolder(model).labels.schemas)
+    return None if model is None else Path(model).resolve()
 
 
-def _run(
-    tasks: Iterator[list[Document]], workers: int | None, schema: str, model: Model
-) -> Iterator[list[Document]]:
-    first = [] if workers == 1 else list(islice(tasks, _TASKS_WORTH_WORKERS))
-    if len(first) == _TASKS_WORTH_WORKERS:
-        # Unlike multiprocessing's, these workers do not rerun the user's script on starting.
-        import loky
-
-        workers = workers or loky.cpu_count()
-    else:
-        workers = 1
-    if workers == 1:
-        yield from (_work(task, schema, model) for task in chain(first, tasks))
-        return
-    pool = loky.ProcessPoolExecutor(workers, env={"OPENBLAS_NUM_THREADS": "1"})
-    pending: deque[Any] = deque()
+def analyze_or_fail(document: Document, schema: str, model: Model) -> Document:
     try:
-        for task in chain(first, tasks):
-            pending.append(pool.submit(_work, task, schema, model))
-            # Enough queued that one long article does not idle the other workers.
-            if len(pending) >= 6 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
-        pool.shutdown()
+        return analyze(document, schema=schema, model=model)
+    except InputError as error:
+        return replace(document.without_analysis(), error=str(error))
 
 
 def _reported(documents: Iterable[Document]) -> Iterator[Document]:

@@ -75,3 +75,25 @@ def test_evaluate_scores_from_text_alone(tmp_path):
     assert (triggers["precision"], triggers["recall"]) == (100, 50)
     assert len(rows(out.read_text())[0]["events"]) == 1
     assert run("evaluate", "events", gold, "--predictions", gold)[0] == 1
+
+
+def test_a_page_and_timeml_are_whole_files(examples, tmp_path):
+    _, page, _ = run("analyze", examples, "--format", "html", PYTHONIOENCODING="cp1252")
+    assert (page.count("<!doctype html>"), page.count("<article"), "逮捕" in page) == (1, 2, True)
+    (tmp_path / "a.tml").write_text(run("analyze", examples, "--format", "timeml")[1], "utf-8")
+    again = rows(run("analyze", tmp_path)[1])
+    assert [row["text"] for row in again] == [d.text for d in thence.read(examples)]
+
+
+def test_evaluate_order_labels_the_given_pairs(tmp_path):
+    gold, out = tmp_path / "gold.jsonl", tmp_path / "out.jsonl"
+    events = [{"id": "x", "start": 4, "end": 8}, {"id": "y", "start": 22, "end": 28}]
+    pair = {"source": "y", "target": "x", "label": "BEFORE"}
+    record = {"text": "Lee fled after police raided his flat.", "events": events}
+    gold.write_text(json.dumps({**record, "relations": [pair]}))
+    _, output, _ = run("evaluate", "order", gold, "--labels", "tbdense", "--predictions", out)
+    assert (rows(output)[0]["f1"], rows(output)[-1]["measure"]) == (100, "McNemar")
+    assert pair.items() < rows(out.read_text())[0]["relations"][0].items()
+    gold.write_text(json.dumps({**record, "relations": [{**pair, "source": "z"}]}))
+    code, _, [error] = run("evaluate", "order", gold)
+    assert (code, "'z'" in error) == (1, True)

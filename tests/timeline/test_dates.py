@@ -18,8 +18,9 @@ def values(marked, date="2024-01-02", kind="DATE", lang=None):
         for n, m in enumerate(re.finditer(r"\[(.+?)\]", marked))
     ]
     whole = [Span.of(text, 0, len(text))]
-    add_dates(Document(text, lang=lang, date=date, sentences=whole, times=times))
-    return [time.value for time in times]
+    document = Document(text, lang=lang, date=date, sentences=whole, times=times)
+    add_dates(document, [])
+    return [time.value for time in document.times]
 
 
 @pytest.mark.parametrize(
@@ -41,6 +42,11 @@ def values(marked, date="2024-01-02", kind="DATE", lang=None):
         ("[the 1990s]", "1990/1999"),
         ("[February 30]", None),
         ("[recently]", None),
+        ("payable May [12]", "2024-05-12"),
+        ("at [9 p.m.] on [Monday]", "2024-01-01T21:00"),
+        ("[New Year's Eve]", "2023-12-31"),
+        ("by [the end of the year]", "2024"),
+        ("[去年下半年]", "2023-07/2023-12"),
         ("[去年12月31日]", "2023-12-31"),
         ("[2019 年 10 月 30 日]", "2019-10-30"),
         ("[一九九八年十二月二十五日]", "1998-12-25"),
@@ -78,6 +84,10 @@ def test_earlier_dates_anchor_later_ones():
     expected = ["2011-03-05", "2011-03-06", "2011-04-02"]
     assert values("[2011年3月5日]抵达，[次日]开会，[4月2日]离开") == expected
     assert values("[5 March 2011], [the next day] and [April 2]", date=None) == expected
+
+
+def test_a_dateline_is_the_day_that_today_means():
+    assert values("新华社北京[1月1日]电（记者）[今天]开会") == ["2024-01-01"] * 2
 
 
 def test_nothing_relative_resolves_without_an_article_date():

@@ -76,6 +76,13 @@ def test_rerunning_resumes(plan):
     assert Checkpoint.load(plan.out).step == 152
 
 
+def test_a_model_without_a_linker_borrows_the_shipped_one(plan):
+    document = thence.analyze(
+        "fay baked bread.", schema="kitchen", lang="en", model=plan.out / "model"
+    )
+    assert all(event.salience is not None for event in document.events)
+
+
 def test_the_shipped_files_restore_to_the_same_network(shipped, articles):
     text = articles["en"]
     inputs = stack(list(shipped.vocabulary.cutter().windows(text, [(0, 51), (53, 183)], "en")))

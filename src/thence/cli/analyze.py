@@ -1,53 +1,84 @@
 """`thence analyze` and `thence schemas`."""
 
+import sys
+from collections.abc import Iterator
+from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
 
 from thence.cli import output
+from thence.document import Document
 from thence.errors import check_choice
 from thence.models.folder import ModelFolder
 from thence.pipeline import analyze_many
 from thence.sources.files import read
 
 
+class Shape(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    html = "html"
+    timeml = "timeml"
+
+
 def analyze(
     inputs: Annotated[
         list[str],
         typer.Argument(
-            metavar="INPUT...", help="Text or JSON Lines files, folders, or - for stdin."
+            metavar="INPUT...", help="Text, JSON Lines or TimeML files, folders, or - for stdin."
         ),
     ],
     date: Annotated[str | None, typer.Option(help="The date of articles that have none.")] = None,
     lang: Annotated[str | None, typer.Option(help="en or zh.  [default: detected]")] = None,
     schema: output.SchemaOption = "news",
-    every_event: Annotated[
-        bool, typer.Option("--all", help="Also list events without a type in the table.")
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also show minor events in a table or page.")
     ] = False,
     workers: output.WorkersOption = None,
     model: output.ModelOption = None,
-    shape: output.FormatOption = None,
+    shape: Annotated[Shape | None, typer.Option("--format", help=output.FORMAT_HELP)] = None,
 ) -> None:
-    """Find the events in articles: who did what to whom, where and when."""
+    """Find the events in articles, and put them on a timeline."""
     documents = analyze_many(read(*inputs), workers, date, lang, schema, model)
-    table, failed = output.wants_table(shape), False
-    if table:
+    shape = shape or (Shape.table if output.wants_table(None) else Shape.jsonl)
+    failed = False
+
+    def results() -> Iterator[Document]:
+        nonlocal failed
+        # Tables arriving on the terminal are their own sign of progress.
+        live = shape == Shape.table and sys.stdout.isatty()
+        for document in documents if live else output.with_progress(documents):
+            failed = failed or bool(document.error)
+            # A record that parsed keeps its line, error and all, so that output joins with input.
+            record = document.id and document.source and document.source.row
+            if not document.error or (record and shape == Shape.jsonl):
+                yield document
+
+    _write(results(), shape, everything)
+    raise typer.Exit(int(failed))
+
+
+def _write(documents: Iterator[Document], shape: Shape, everything: bool) -> None:
+    if shape == Shape.table:
         from rich.console import Console
 
-        from thence.views.terminal import events_table
+        from thence.views.terminal import timeline_table
 
         console = Console()
-    # Tables arriving on the terminal are their own sign of progress.
-    for document in documents if table and console.is_terminal else output.with_progress(documents):
-        failed = failed or bool(document.error)
-        if table and not document.error:
-            console.print(events_table(document, every_event))
-        # A record that parsed keeps its line, error and all, so that output joins with input.
-        elif not table and (
-            not document.error or (document.id and document.source and document.source.row)
-        ):
+        for document in documents:
+            console.print(timeline_table(document, everything))
+    elif shape == Shape.html:
+        from thence.views.html import page
+
+        output.write_text(page(documents, everything))
+    elif shape == Shape.timeml:
+        from thence.views.timeml import timeml_file
+
+        output.write_text(timeml_file(documents))
+    else:
+        for document in documents:
             output.write_line(document.to_dict())
-    raise typer.Exit(int(failed))
 
 
 def schemas(

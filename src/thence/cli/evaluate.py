@@ -12,10 +12,15 @@ from thence.views.jsonl import json_line
 
 def evaluate(
     task: Annotated[
-        str, typer.Argument(help="events, slots, spans, dates, coverage, ewt or iflytek.")
+        str,
+        typer.Argument(
+            help="events, slots, spans, dates, order, timeline, coreference, coverage, "
+            "or a set's own: ewt, iflytek, gap, gum."
+        ),
     ],
     file: Annotated[Path, typer.Argument(help="Labelled documents, as JSON Lines.")],
     schema: output.SchemaOption = "news",
+    labels: Annotated[str, typer.Option(help="For order: matres or tbdense.")] = "matres",
     predictions: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Write the analysed documents here.")
     ] = None,
@@ -24,13 +29,20 @@ def evaluate(
     model: output.ModelOption = None,
     shape: output.FormatOption = None,
 ) -> None:
-    """Score the reader on labelled documents, from their text and date alone."""
+    """Score the models on labelled documents, from their text and date alone.
+
+    `order` also takes their events, and labels the pairs in their relations.
+    """
     from thence.evaluation import tasks
 
     if predictions and predictions.exists() and file.exists() and predictions.samefile(file):
         raise InputError(f"{file}: --predictions would overwrite the labels; name another file")
-    scores, predicted = tasks.evaluate(task, file, schema, model, data, workers)
+    if task == "order":
+        rows, predicted = tasks.evaluate_order([file], labels.lower(), model, data)
+    else:
+        scores, predicted = tasks.evaluate(task, file, schema, model, data, workers)
+        rows = [{"measure": name, **score.summary()} for name, score in scores.items()]
     if predictions:
         with predictions.open("wb") as stream:
             stream.writelines(json_line(document.to_dict()) for document in predicted)
-    output.write_rows([{"measure": name, **s.summary()} for name, s in scores.items()], shape)
+    output.write_rows(rows, shape)

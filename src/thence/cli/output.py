@@ -21,10 +21,8 @@ class Format(StrEnum):
     jsonl = "jsonl"
 
 
-FormatOption = Annotated[
-    Format | None,
-    typer.Option("--format", help="[default: table on a terminal, jsonl when piped]"),
-]
+FORMAT_HELP = "[default: table on a terminal, jsonl when piped]"
+FormatOption = Annotated[Format | None, typer.Option("--format", help=FORMAT_HELP)]
 ModelOption = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A model folder to use instead of the shipped one."),
@@ -43,6 +41,12 @@ def wants_table(choice: Format | None) -> bool:
 def write_line(data: Mapping[str, Any]) -> None:
     sys.stdout.buffer.write(json_line(data))
     sys.stdout.buffer.flush()
+
+
+def write_text(parts: Iterable[str]) -> None:
+    for part in parts:
+        sys.stdout.buffer.write(part.encode("utf-8", "replace"))
+        sys.stdout.buffer.flush()
 
 
 def write_rows(rows: Sequence[Mapping[str, Any]], choice: Format | None) -> None:

@@ -1,5 +1,7 @@
 """`thence train`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +13,16 @@ from thence.errors import ThenceError
 app = typer.Typer(
     help="Train models on your own data. Needs the `train` extra.", no_args_is_help=True
 )
+
+
+@contextmanager
+def _extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ThenceError(
+            f"training needs {error.name}; in the checkout, run: pip install '.[train]'"
+        ) from error
 
 
 @app.command()
@@ -44,12 +56,8 @@ def reader(
     seed: int = 13,
 ) -> None:
     """Train the reader and export it as an int8 model folder."""
-    try:
+    with _extra():
         from thence.training.reader import Plan, train
-    except ModuleNotFoundError as error:
-        raise ThenceError(
-            f"training needs {error.name}; in the checkout, run: pip install '.[train]'"
-        ) from error
     train(
         Plan(
             out,
@@ -65,3 +73,29 @@ def reader(
             start,
         )
     )
+
+
+@app.command()
+def linker(
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Gets the model and the teacher's work.")
+    ],
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Documents with timelines and chains.")
+    ] = None,
+    dev: Annotated[
+        list[Path] | None, typer.Option(help="Chooses the thresholds; kept out of training.")
+    ] = None,
+    test: Annotated[list[Path] | None, typer.Option(help="Kept out of training.")] = None,
+    data: output.DataOption = None,
+    model: output.ModelOption = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Start anew, not from the model's own linker.")
+    ] = False,
+    passes: Annotated[float, typer.Option(min=0.1, help="Over the training articles.")] = 5,
+    seed: int = 13,
+) -> None:
+    """Train the order and coreference heads on a model's encoder, which stays as it is."""
+    with _extra():
+        from thence.training.linker.run import Plan, train
+    train(Plan(out, passes, seed, files or [], dev or [], test or [], data, model, fresh))

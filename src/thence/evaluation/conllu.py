@@ -18,11 +18,16 @@ class Token(Span):
     """The index of the token that this one depends on, or -1."""
     relation: str
     arcs: str
+    misc: str
 
 
 def read_conllu(path: Path) -> Iterator[tuple[str, list[Token]]]:
+    return parse_conllu(lzma.decompress(path.read_bytes()).decode("utf-8"))
+
+
+def parse_conllu(conllu: str) -> Iterator[tuple[str, list[Token]]]:
     """The text and tokens of each sentence whose tokens can be found in its text."""
-    for block in lzma.decompress(path.read_bytes()).decode("utf-8").strip().split("\n\n"):
+    for block in conllu.strip().split("\n\n"):
         lines = block.split("\n")
         text = next(line for line in lines if line.startswith("# text = "))[len("# text = ") :]
         tokens, end = [], 0
@@ -33,11 +38,9 @@ def read_conllu(path: Path) -> Iterator[tuple[str, list[Token]]]:
             if start < 0:
                 break
             end = start + len(row[1])
-            lemma, upos, xpos, features, parent, relation, arcs = row[2:9]
+            form, lemma, upos, xpos, features, parent, *rest = row[1:10]
             tokens.append(
-                Token(
-                    start, end, row[1], lemma, upos, xpos, features, int(parent) - 1, relation, arcs
-                )
+                Token(start, end, form, lemma, upos, xpos, features, int(parent) - 1, *rest)
             )
         else:
             yield text, tokens

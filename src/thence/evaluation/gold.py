@@ -8,7 +8,7 @@ from typing import Any
 from thence.document import Document, Source
 from thence.errors import InputError
 from thence.sources import jsonl
-from thence.sources.files import open_text
+from thence.sources.files import TIMEML, open_text, read
 
 
 def records(path: Path) -> Iterator[dict[str, Any]]:
@@ -23,7 +23,12 @@ def records(path: Path) -> Iterator[dict[str, Any]]:
 
 
 def read_gold(path: Path, data: Path | None = None) -> list[Document]:
-    """Documents from JSON Lines. An `excerpt` takes its text from the corpora in `data`."""
+    """From JSON Lines or TimeML. An `excerpt` takes its text from the corpora in `data`."""
+    if path.is_dir() or path.suffix.lower() in (*TIMEML, ".xml"):
+        documents = list(read(path))
+        if failed := next((document for document in documents if document.error), None):
+            raise InputError(f"{failed.source}: {failed.error}")
+        return documents
     rows = list(records(path))
     wanted: dict[str, dict[str, list[dict[str, Any]]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
@@ -36,6 +41,8 @@ def read_gold(path: Path, data: Path | None = None) -> list[Document]:
             for row in articles.get(article["id"], ()):
                 excerpt = row["excerpt"]
                 row["text"] = article[excerpt["field"]][excerpt["start"] : excerpt["end"]]
+                if excerpt.get("title"):
+                    row["text"] = f"{article['title']}\n{row['text']}"
     try:
         return [Document.from_dict(row) for row in rows]
     except InputError as error:

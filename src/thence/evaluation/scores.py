@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence, 
 from dataclasses import dataclass
 
 from thence.document import STATUSES, Argument, Document, Event
+from thence.timeline.timex import timex_value
 
 Pairs = Iterable[tuple[Document, Document]]
 """(gold, predicted)"""
@@ -160,7 +161,7 @@ def score_spans(pairs: Pairs) -> Scores:
     for pair in pairs:
         for name in ("entities", "times"):
             scores[name].compare(
-                *({(s.start, s.end, s.type) for s in getattr(d, name)} for d in pair)
+                *({(s.start, s.end, s.type) for s in getattr(d, name) if s.type} for d in pair)
             )
     return {name: score for name, score in scores.items() if score.gold}
 
@@ -176,6 +177,8 @@ def score_dates(pairs: Pairs) -> Scores:
         sizes = len(predicted.times), len(gold.times)
         scores["times"].add(len({found.start for _, found in values if found}), *sizes)
         scores["values"].add(sum(bool(t and t.value == value) for value, t in values), *sizes)
+        right = sum(bool(t and timex_value(t, predicted) == value) for value, t in values)
+        scores["values as TimeML"].add(right, *sizes)
         days = [(value[:10], t) for value, t in values if _DAY.match(value)]
         right = sum(bool(t and (t.value or "")[:10] == day) for day, t in days)
         scores["right day"].add(right, 0, len(days))

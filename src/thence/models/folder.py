@@ -29,26 +29,39 @@ class Settings:
     memories: list[str] = field(default_factory=list)
 
 
-class ModelFolder:
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self.path = SHIPPED if path is None else Path(path)
-        self._cure = "reinstall thence" if path is None else "export or copy the model again"
-        file = self.path / MANIFEST
+@dataclass(frozen=True)
+class LinkSettings:
+    """How likely an antecedent must be, by the kind of mention. Chosen on dev sets."""
+
+    name: float = 0.5
+    description: float = 0.5
+    pronoun: float = 0.3
+    happening: float = 0.5
+
+
+class Folder:
+    """Files of weights, each checked against the manifest as it is read."""
+
+    def __init__(self, path: Path, cure: str) -> None:
+        self.path, self._cure = path, cure
+        file = path / MANIFEST
         try:
             self.manifest: dict[str, Any] = json.loads(file.read_bytes())
             if self.manifest["format"] != FORMAT:
                 raise ModelError(
                     f"{file}: format {self.manifest['format']} is not {FORMAT}; upgrade thence"
                 )
-            self.labels = Labels([Schema.from_dict(item) for item in self.manifest["schemas"]])
-            self.settings = {k: Settings(**v) for k, v in self.manifest["settings"].items()}
             self._checksums = dict(self.manifest["files"])
+            self._unpack()
         except OSError as error:
             raise ModelError(
-                f"{file}: {error.strerror}; give a folder made by `thence train reader`"
+                f"{file}: {error.strerror}; give a folder made by `thence train`"
             ) from error
         except (ValueError, KeyError, TypeError) as error:
-            raise ModelError(f"{file} is damaged; {self._cure}") from error
+            raise ModelError(f"{file} is damaged; {cure}") from error
+
+    def _unpack(self) -> None:
+        """Take from the manifest what this kind of folder holds."""
 
     def read(self, name: str) -> bytes:
         file = self.path / name
@@ -61,6 +74,20 @@ class ModelFolder:
         return data
 
 
+class ModelFolder(Folder):
+    """A reader and, if it has `links`, its linker."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        cure = "reinstall thence" if path is None else "export or copy the model again"
+        super().__init__(SHIPPED if path is None else Path(path), cure)
+
+    def _unpack(self) -> None:
+        self.labels = Labels([Schema.from_dict(item) for item in self.manifest["schemas"]])
+        self.settings = {k: Settings(**v) for k, v in self.manifest["settings"].items()}
+        linker = self.manifest.get("linker")
+        self.links = LinkSettings(**linker["settings"]) if linker else None
+
+
 def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
@@ -69,3 +96,11 @@ def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
     partial = folder / f"{MANIFEST}.part"
     partial.write_text(json.dumps(manifest, ensure_ascii=False, indent=1) + "\n", "utf-8")
     partial.replace(folder / MANIFEST)
+
+
+def write_folder(folder: Path, files: dict[str, bytes], about: dict[str, Any]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+    checksums = {name: checksum(data) for name, data in files.items()}
+    write_manifest(folder, {"format": FORMAT, **about, "files": checksums})

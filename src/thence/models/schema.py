@@ -18,6 +18,14 @@ ENTITY_TYPES = ("PER", "ORG", "LOC")
 TIME_TYPES = ("DATE", "TIME", "DURATION", "SET")
 LENGTHS = tuple(str(n + 1) for n in range(MAX_TRIGGER_UNITS))
 SLOT_LABELS = (NONE, *SLOTS)
+ORDER_LABELS = {
+    "timeline": ("BEFORE", "AFTER", "SIMULTANEOUS"),
+    "matres": ("BEFORE", "AFTER", "SIMULTANEOUS", "VAGUE"),
+    "tbdense": ("BEFORE", "AFTER", "SIMULTANEOUS", "VAGUE", "INCLUDES", "IS_INCLUDED"),
+}
+"""The first two compare when events start, and `tbdense` compares their whole spans of time."""
+TRAITS = ("placed", "key", "future", "lasting")
+"""Of an event: it has a place in time, a reporter would list it, it is to come, it goes on."""
 
 
 @dataclass(frozen=True)

@@ -48,3 +48,22 @@ def guess_head(words: list[str]) -> int:
     first = links.index(False) if False in links else 0
     stop = links.index(True, first + 1) if True in links[first + 1 :] else len(words)
     return max((n for n in range(first, stop) if words[n][0].isalnum()), default=stop - 1)
+
+
+PRONOUN = re.compile(
+    r"\b(?:he|him|his|she|hers?|its?|they|them|their|(?:him|her|it)self|themselves|"
+    r"i|me|my|we|us|our)\b",
+    re.IGNORECASE,
+)
+REPORTING = {
+    "say",
+    "tell",
+    "add",
+    "state",
+    "report",
+    "note",
+    "explain",
+    "write",
+    "quote",
+    "comment",
+}

@@ -2,11 +2,9 @@
 
 import io
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from thence.document import STATUSES, Argument, Document, Entity, Event, Span, Time
@@ -15,16 +13,11 @@ from thence.models.folder import OPEN, ModelFolder
 from thence.reading import english
 from thence.reading.arguments import ArgumentDecoder
 from thence.reading.arrays import Floats
-from thence.reading.language import detect
-from thence.reading.sentences import sentences
+from thence.reading.graphs import session
+from thence.reading.passage import Encoded, passages, split
 from thence.reading.tags import tagged_spans, word_around
 from thence.reading.triggers import Mention, TriggerDecoder
-from thence.reading.units import fold
-from thence.reading.windows import Cutter, Window, stack
-
-BATCH_PIECES = 320
-SPARE_PIECES = 20
-"""Padding that costs about as much as one more run of the network."""
+from thence.reading.windows import Cutter, Ints, Window, by_length, stack
 
 
 class Reader:
@@ -32,38 +25,58 @@ class Reader:
         self.model, self._labels = model, model.labels
         tokenizer = Tokenizer.from_buffer(model.read("tokenizer.json"))
         self._cutter = Cutter(tokenizer, model.manifest["opening"], model.manifest["closing"])
-        self.encoder = _session(model.read("encoder.onnx"))
-        self.pairs = _session(model.read("pairs.onnx"))
+        self.encoder = session(model.read("encoder.onnx"))
+        self.pairs = session(model.read("pairs.onnx"))
         self._lemmas = json.loads(model.read("lemmas.json"))
         with np.load(io.BytesIO(model.read("memories.npz"))) as tables:
             self._memories = {name: table.astype(np.float32) for name, table in tables.items()}
 
     def read(self, document: Document, schema_name: str) -> Document:
         """A copy of the document with its sentences, entities, times and events."""
+        result = split(document)
+        for _ in self.fill(result, schema_name):
+            pass
+        return result
+
+    def fill(self, result: Document, schema_name: str) -> Iterator[Encoded]:
+        """Add to a split document what each passage holds, then yield that passage."""
         check_choice("schema", schema_name, self._labels.schemas)
-        schema, text = self._labels.schemas[schema_name], document.text
+        schema = self._labels.schemas[schema_name]
         settings = self.model.settings[schema_name], self.model.settings[OPEN]
         triggers = TriggerDecoder(self._labels, schema, *settings, self._memories["trigger"])
         arguments = ArgumentDecoder(self.pairs, self._labels, schema, *settings, self._memories)
-        folded = fold(text)
-        lang = document.lang or detect(folded)
-        spans = sentences(text, folded, lang)
-        result = document.without_analysis()
-        result.lang, result.sentences = lang, [Span.of(text, *span) for span in spans]
-        # Int8 scales depend on the batch, so a batch holds windows of this article alone.
-        for batch in _batches(list(self._cutter.windows(folded, spans, lang, schema.pack))):
-            inputs = stack(batch)
-            states, tags = self.encoder.run(None, inputs)
+        found = Document(result.text, lang=result.lang)
+
+        def decode(batch: list[Window], counts: Ints, states: Floats, tags: Floats) -> None:
             mentions = triggers(batch, tags)
-            arguments(mentions, states, inputs["unit_counts"], lang)
-            self._write(result, batch, tags, mentions)
-        for items in (result.entities, result.times, result.events):
-            items.sort(key=lambda item: item.start)
-        for n, time in enumerate(result.times):
-            time.id = f"t{n}"
-        for n, event in enumerate(result.events):
-            event.id = f"e{n}"
-        return result
+            arguments(mentions, states, counts, result.lang or "")
+            self._write(found, batch, tags, mentions)
+
+        for encoded in self.encode(result, schema.pack, decode):
+            for name, prefix in (("entities", ""), ("times", "t"), ("events", "e")):
+                items, new = getattr(result, name), getattr(found, name)
+                for item in sorted(new, key=lambda item: item.start):
+                    if prefix:
+                        item.id = f"{prefix}{len(items)}"
+                    items.append(item)
+                new.clear()
+            yield encoded
+
+    def encode(
+        self, document: Document, pack: int = 0, decode: Callable[..., None] | None = None
+    ) -> Iterator[Encoded]:
+        """Each passage of a split document, with a vector for each of its units."""
+        for passage in passages(document, self._cutter, pack):
+            rows = {}
+            # Int8 scales depend on the batch, so a batch holds windows of this article alone.
+            for batch in by_length(passage.windows):
+                inputs = stack(batch)
+                states, tags = self.encoder.run(None, inputs)
+                if decode:
+                    decode(batch, inputs["unit_counts"], states, tags)
+                for window, row in zip(batch, states, strict=True):
+                    rows[id(window)] = row[window.owned.start : window.owned.stop]
+            yield passage, np.concatenate([rows[id(window)] for window in passage.windows])
 
     def _write(
         self, result: Document, batch: list[Window], tags: Floats, mentions: list[Mention]
@@ -106,27 +119,3 @@ class Reader:
                     Argument(start, end, text[start:end], phrase.slot, phrase.role, head)
                 )
             result.events.append(event)
-
-
-def _session(graph: bytes) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # articles spread over cores better than matrices do
-    options.enable_mem_pattern = False  # it would keep a plan for every input shape
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-
-
-def _batches(windows: list[Window]) -> Iterator[list[Window]]:
-    """Windows of about one length."""
-    batch: list[Window] = []
-    padding = 0
-    for window in sorted(windows, key=lambda window: -len(window.pieces)):
-        if batch:
-            longest = len(batch[0].pieces)
-            padding += longest - len(window.pieces)
-            if padding > SPARE_PIECES or (len(batch) + 1) * longest > BATCH_PIECES:
-                yield batch
-                batch, padding = [], 0
-        batch.append(window)
-    if batch:
-        yield batch

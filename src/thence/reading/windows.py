@@ -16,6 +16,9 @@ from thence.reading.units import HAN, IGNORED, UNIT
 MAX_PIECES = 128
 """Training has few longer sentences, and the network misses events in them."""
 PART_PIECES, OVERLAP = 96, 40
+BATCH_PIECES = 320
+SPARE_PIECES = 20
+"""Padding that costs about as much as one more run of the network."""
 LOWER, TITLE, UPPER, NUMBER, MARK, HAN_ALONE, HAN_FIRST, HAN_INSIDE, HAN_LAST = range(9)
 SHAPES = 9
 Ints = NDArray[np.int64]
@@ -148,3 +151,19 @@ def stack(windows: Sequence[Window]) -> dict[str, Ints]:
         "units": units,
         "unit_counts": np.array([len(w.units) for w in windows], np.int64),
     }
+
+
+def by_length(windows: Sequence[Window], pieces: int = BATCH_PIECES) -> Iterator[list[Window]]:
+    """Batches of windows of about one length."""
+    batch: list[Window] = []
+    padding = 0
+    for window in sorted(windows, key=lambda window: -len(window.pieces)):
+        if batch:
+            longest = len(batch[0].pieces)
+            padding += longest - len(window.pieces)
+            if padding > SPARE_PIECES or (len(batch) + 1) * longest > pieces:
+                yield batch
+                batch, padding = [], 0
+        batch.append(window)
+    if batch:
+        yield batch

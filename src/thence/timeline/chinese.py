@@ -43,7 +43,8 @@ _RELATIVE = [
         ("后天", 2, "day", False),
         ("前年", -2, "year", False),
         ("去年|上1?年", -1, "year", False),
-        ("今年|本年", 0, "year", False),
+        ("今年|本年|^[上下]半年|^年[初中底末内]", 0, "year", False),
+        ("^月[初中底末]", 0, "month", False),
         ("明年", 1, "year", False),
         ("后年", 2, "year", False),
         *[
@@ -57,6 +58,34 @@ RANGE = re.compile("至(?!今)|到|[~—]+|(?<=[\\d日月年])-(?=\\d)")
 _FUTURE_BEFORE = re.compile(
     r"(?:将[于在]?|定[于在]|(?:推迟|延期|延长|持续)[到至]|预计|计划|拟)[于在]?$"
 )
+
+# TimeML's codes, and the words that they stand for.
+VAGUE = {
+    "PRESENT_REF": "目前|当前|现在|如今|当今|眼下|现阶段|至今|迄今",
+    "FUTURE_REF": "未来|今后|将来|不久$",
+    "PAST_REF": "近|日前|过去|此前|当时|那时|以前|以往|不久前",
+}
+VAGUE_LENGTHS = {"PXD": "[数几多][天日]", "PXM": "[数几多]个?月", "PXY": "^[数几多]年"}
+SEASONS = {"SP": "春[天季]", "SU": "夏", "FA": "秋[天季]", "WI": "冬"}
+PARTS_OF_DAY = {"TMO": "上午|早|晨", "TAF": "下午", "TEV": "晚", "TNI": "夜"}
+_NUMBER = "[\\d零〇○一二三四五六七八九十]"
+WHOLE = re.compile(
+    rf"(?:(?:{_NUMBER}{{4}}年|[去今明]年)?{_NUMBER}{{1,2}}月)?{_NUMBER}{{1,3}}日(?![元圆本])"
+    rf"(?P<clock>(?:[上中下]午|凌晨|晚上?)?\d\d?[时点](?:\d\d?分)?)?"
+)
+"""Dates and times that are well formed."""
+
+
+def only_bounds(before: str, after: str) -> bool:
+    """Whether the words round a time make it a limit, not the time of the event."""
+    return bool(
+        re.search("(?:推迟|延期|延长|持续)[到至]$", before) or re.match("[之以][前后]", after)
+    )
+
+
+def is_dateline(after: str) -> bool:
+    """Whether the day is the one on which the report was filed, from which 今天 counts."""
+    return bool(re.match("[电讯][ (,:]", after))
 
 
 def looks_ahead(before: str) -> bool:
@@ -104,6 +133,9 @@ def parse(text: str) -> Expression:
         return said
     for pattern, step, unit, from_earlier in _RELATIVE:
         if pattern.search(text):
+            said.half = (
+                "上下".find(half[1]) + 1 if (half := re.search("([上下])半年", text)) else None
+            )
             said.shift, said.from_earlier = (step, unit), from_earlier
             text = pattern.sub(lambda word: word[0][-1].strip("日月年"), text, count=1)
             break

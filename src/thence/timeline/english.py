@@ -40,8 +40,55 @@ _PART_OF_DAY = "morning|afternoon|evening|night"
 RANGE = re.compile(r" (?:to|through|until|and) |(?<=\d) ?[-–] ?(?=\d)")
 _FUTURE_BEFORE = re.compile(
     r"\b(?:(?:postponed|delayed|adjourned|extended)\b.{0,30} (?:until|to)|(?:due|payable|effective|"
-    r"scheduled|set|slated|planned|expected)(?: for| on| by| in)?|will\b[^,;\"]*) $"
+    r"scheduled|set|slated|planned|expected)(?: for| on| by| in)?|will\b[^,;\"]*|"
+    r"(?:no|not) later than|ahead of|(?:payment|closing|maturity|expiry) date is) $"
 )
+_BOUND = re.compile(r"\b(?:until|till|before|after|ahead of|prior to) $")
+_CLOCK = (
+    r"(?:\d\d?(?:[:.]\d\d)? ?[ap](?:\.m\.|m\b)|\d\d:?\d\d(?= GMT| UTC))"
+    r"(?: (?:[ECMP][SD]?T|GMT|UTC|BST|local time|Eastern(?: [Tt]ime)?)\b)?"
+)
+_DAY_NAME = "(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+_CALENDAR_DAY = (
+    rf"(?=[A-Z])(?i:{_MONTHS})\.? [0-3]?\d(?:st|nd|rd|th)?(?:, ?[12]\d{{3}})?\b(?![:.,]\d)"
+)
+_NAMED_DAY = rf"(?:(?:{_DAY_NAME}, )?{_CALENDAR_DAY}|{_DAY_NAME}|yesterday|today|tomorrow)"
+WHOLE = re.compile(rf"\b(?:(?P<clock>{_CLOCK})(?:(?: on)? {_NAMED_DAY})?|{_NAMED_DAY})")
+"""Dates and times that are well formed, in their own letter case."""
+# TimeML's codes, and the words that they stand for.
+VAGUE = {
+    "PRESENT_REF": r"\b(?:now|current|currently|present|these days|moment)\b",
+    "FUTURE_REF": r"\b(?:future|soon|coming|later)\b",
+    "PAST_REF": r"\b(?:recent|recently|past|previously|ago|earlier|once|the time)\b",
+}
+VAGUE_LENGTHS = {
+    "PTXM": "minutes",
+    "PTXH": "hours",
+    "PXD": "days?",
+    "PXW": "weeks?",
+    "PXM": "months?",
+    "PXY": "years?",
+    "PXDE": "decades",
+}
+SEASONS = {"SP": "spring", "SU": "summer", "FA": "autumn|fall", "WI": "winter"}
+PARTS_OF_DAY = {"TMO": "morning", "TAF": "afternoon", "TEV": "evening", "TNI": "night"}
+_HOLIDAYS = {
+    "christmas eve": (12, 24),
+    "christmas": (12, 25),
+    "boxing day": (12, 26),
+    "new year's eve": (12, 31),
+    "new year's day": (1, 1),
+}
+
+
+def only_bounds(before: str, _after: str) -> bool:
+    """Whether the words round a time make it a limit, not the time of the event."""
+    return bool(_BOUND.search(before))
+
+
+def is_dateline(_after: str) -> bool:
+    """English datelines are left alone: they name no day that the article's date does not."""
+    return False
 
 
 def looks_ahead(before: str) -> bool:
@@ -75,15 +122,21 @@ def _calendar(said: Expression, text: str) -> None:
         said.decade = int(match[1])
     elif match := re.search(r"\b([12]\d{3})\b(?! ?(?:gmt|utc|hours|[ecmp][sd]t))", text):
         said.year = int(match[1])
-    if match := re.search(rf"\b({_MONTHS})\b", text):
+    if holiday := next((name for name in _HOLIDAYS if name in text), None):
+        said.month, said.day = _HOLIDAYS[holiday]
+    elif match := re.search(rf"\b({_MONTHS})\b", text):
         said.month = _MONTH_KEYS.index(match[1][:3]) + 1
         after = re.match(rf"\.? ?(?:the )?{_DAY}", text[match.end() :])
         if day := after or re.search(rf"(?<![\d:]){_DAY} (?:of )?$", text[: match.start()]):
             said.day = int(day[1])
+        elif word := re.fullmatch(rf" ({_SMALL.replace(' ', '|')})", text[match.end() :]):
+            said.day = int(_NUMBERS[word[1]])
     elif match := re.fullmatch(rf"(?:the )?{_DAY}(?:,? \d{{4}})?", text):
         said.day = int(match[1])
     if match := re.search(rf"\b({'|'.join(_ORDINALS)})[- ]quarter|\bq([1-4])\b", text):
         said.quarter = _ORDINALS.get(match[1]) or int(match[2])
+    if match := re.search(r"\b(first|second)[- ]half\b", text):
+        said.half = _ORDINALS[match[1]]
     if match := _WEEKDAY.search(text):
         said.weekday = _WEEKDAYS.index(match[1])
 
@@ -106,6 +159,8 @@ def _relative(said: Expression, text: str) -> None:
         said.from_earlier = match[1] in _STEPS_FROM_EARLIER or (
             unit == "day" and match[1] == "next"
         )
+    elif match := re.search(r"\b(?:of the|^the) (week|month|year)$|^(year)(?:'s |[- ]?)end$", text):
+        said.shift = 0, match[1] or match[2]
     elif match := re.search(r"\b(last|past|next|coming)\b", text):
         said.side = PAST if match[1] in ("last", "past") else FUTURE
 

@@ -8,6 +8,7 @@ PAST, FUTURE = -1, 1
 @dataclass(slots=True)
 class Expression:
     year: int | None = None
+    half: int | None = None
     quarter: int | None = None
     month: int | None = None
     day: int | None = None

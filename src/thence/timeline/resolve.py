@@ -18,8 +18,8 @@ _STEPS = {
     "year": relativedelta(years=1),
     "decade": relativedelta(years=10),
 }
-_AGAINST_TENSE = 5
-"""A day on the wrong side of the article's date counts as this many times further away."""
+_DOUBT = 0.01
+"""No tense is taken to be surer than this allows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,14 @@ class Context:
     """The last date that the text gave."""
     close: bool
     """Whether that date is near enough to lend its year or month."""
-    tense: int
+    ahead: float
+    """The chance that the time lies after the article's date."""
+
+    def unlikely(self, days: int, side: int) -> float:
+        """How poorly a day fits: news is mostly of near days, on the side that the tense gives."""
+        if side:
+            return abs(days) if days * side > 0 else float("inf")
+        return abs(days) / max(_DOUBT, self.ahead if days > 0 else 1 - self.ahead)
 
 
 def resolve(said: Expression, context: Context) -> Period | None:
@@ -81,8 +88,7 @@ def _resolve(said: Expression, context: Context) -> Period | None:
         return _nearest_named(said, context)
     if said.weekday is not None and context.article:
         ahead = (said.weekday - context.article.weekday()) % 7
-        side = said.side or context.tense
-        days = (ahead or 7 * bool(said.side)) if side > 0 else -(-ahead % 7 or 7 * bool(said.side))
+        days = min(ahead, ahead - 7, ahead + 7, key=lambda days: context.unlikely(days, said.side))
         return Period(context.article + dt.timedelta(days), "day")
     if said.hour is not None or said.part_of_day:
         if earlier:
@@ -130,8 +136,6 @@ def _nearest_named(said: Expression, context: Context) -> Period | None:
     def distance(period: Period) -> float:
         holds_article = str(period) == str(Period(article, period.unit))
         days = 0 if holds_article else (period.day - article).days
-        if said.side:
-            return abs(days) if days * said.side > 0 else float("inf")
-        return abs(days) * (_AGAINST_TENSE if days * context.tense < 0 else 1)
+        return context.unlikely(days, said.side)
 
     return min(candidates(), key=distance, default=None)

@@ -15,7 +15,7 @@ from onnx import numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
-from thence.models.folder import FORMAT, MEMORIES, OPEN, Settings, checksum, write_manifest
+from thence.models.folder import MEMORIES, OPEN, Settings, write_folder
 from thence.reading.windows import stack
 from thence.training.checkpoint import Checkpoint
 from thence.training.encoder import within
@@ -24,6 +24,7 @@ from thence.training.network import Network
 
 LIKELY = 0.04
 """Extents are worked out only for anchors at least this likely."""
+_TABLES = ("encoder.pieces.weight", "words.weight")
 
 
 class _EncoderGraph(nn.Module):
@@ -75,21 +76,16 @@ def export(run: Checkpoint, folder: Path) -> None:
     tables = {name: getattr(network.memories, name).detach().half().numpy() for name in MEMORIES}
     np.savez_compressed(memories, **tables)
     files = {
-        "encoder.onnx": _int8(_EncoderGraph(network), inputs, ["unit_states", "tags"]),
-        "pairs.onnx": _int8(
+        "encoder.onnx": to_onnx(_EncoderGraph(network), inputs, ["unit_states", "tags"]),
+        "pairs.onnx": to_onnx(
             _PairGraph(network), pair_inputs, ["found", "slots", "roles", "extents"]
         ),
         "memories.npz": memories.getvalue(),
         "tokenizer.json": run.vocabulary.tokenizer.encode(),
         "lemmas.json": json.dumps(lemma_exceptions(), separators=(",", ":")).encode(),
     }
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, data in files.items():
-        (folder / name).write_bytes(data)
     schemas = network.labels.schemas
     manifest = {
-        "format": FORMAT,
-        "files": {name: checksum(data) for name, data in files.items()},
         "training": {**run.about, "steps": run.step},
         "sizes": asdict(network.sizes),
         "opening": run.vocabulary.opening,
@@ -97,16 +93,13 @@ def export(run: Checkpoint, folder: Path) -> None:
         "settings": {name: asdict(Settings()) for name in (OPEN, *schemas)},
         "schemas": [asdict(schema) for schema in schemas.values()],
     }
-    write_manifest(folder, manifest)
+    write_folder(folder, files, manifest)
 
 
-def _int8(graph: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) -> bytes:
-    axes = {
-        name: {
-            axis: f"{name}_{axis}" for axis in range(1 if name == "triggers" else min(t.ndim, 2))
-        }
-        for name, t in inputs.items()
-    }
+def to_onnx(
+    graph: nn.Module, inputs: dict[str, Tensor], outputs: list[str], int8: bool = True
+) -> bytes:
+    axes = {name: {axis: f"{name}_{axis}" for axis in range(t.ndim)} for name, t in inputs.items()}
     with TemporaryDirectory() as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         plain, small = Path(scratch, "fp32.onnx"), Path(scratch, "int8.onnx")
@@ -122,7 +115,10 @@ def _int8(graph: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) -> by
         )
         model = onnx.load(plain)
         _name_weights(model, graph)
-        _shrink_pieces(model)
+        if not int8:
+            return model.SerializeToString()
+        for table in _TABLES:
+            _shrink_table(model, table)
         logging.disable(logging.WARNING)  # the quantiser advises on every tensor
         try:
             # Seven-bit signed weights cannot overflow on CPUs without VNNI.
@@ -156,9 +152,9 @@ def _name_weights(model: onnx.ModelProto, graph: nn.Module) -> None:
         node.input[:] = [renamed.get(name, name) for name in node.input]
 
 
-def _shrink_pieces(model: onnx.ModelProto) -> None:
-    """Store the piece table in int8 with a scale a row; the quantiser has one scale for all."""
-    name, graph = "encoder.pieces.weight", model.graph
+def _shrink_table(model: onnx.ModelProto, name: str) -> None:
+    """Store a large table in int8 with a scale a row; the quantiser has one scale for all."""
+    graph = model.graph
     table = next((tensor for tensor in graph.initializer if tensor.name == name), None)
     if table is None:
         return

@@ -20,9 +20,9 @@ from thence.training.export import export
 from thence.training.loop import fit
 from thence.training.restore import restore
 from thence.training.sets.base import LabelledSet
-from thence.training.sets.held_out import HeldOut
+from thence.training.sets.held_out import HeldOut, held_out_texts
 from thence.training.sets.own import own_set, schema_of
-from thence.training.sets.public import held_out_files, public_dev_sets, public_sets
+from thence.training.sets.public import public_dev_sets, public_sets
 from thence.training.tune import DevSet, tune
 
 log = logging.getLogger("thence")
@@ -47,14 +47,9 @@ class Plan:
 
 def train(plan: Plan) -> None:
     sets = [own_set(path, plan.data, plan.schema) for path in plan.files]
-    held = [
-        document.text for path in plan.dev + plan.test for document in read_gold(path, plan.data)
-    ]
     if plan.data:
         sets += public_sets(plan.data)
-        held += [
-            row["text"] for p in held_out_files(plan.data) for row in records(p) if "text" in row
-        ]
+    held = held_out_texts(plan.dev + plan.test, plan.data)
     if not sets:
         raise InputError("nothing to train on; give labelled JSON Lines files, --data, or both")
     run = _open(plan, sets)

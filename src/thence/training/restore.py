@@ -23,7 +23,7 @@ def restore(model: ModelFolder) -> Checkpoint:
     with np.load(io.BytesIO(model.read("memories.npz"))) as tables:
         weights = {f"memories.{name}": table for name, table in tables.items()}
     for file in ("encoder.onnx", "pairs.onnx"):
-        weights |= _weights(onnx.load_from_string(model.read(file)).graph)
+        weights |= stored_weights(onnx.load_from_string(model.read(file)).graph)
     network.load_state_dict({name: torch.tensor(weights[name]) for name in network.state_dict()})
     tokenizer = model.read("tokenizer.json").decode()
     vocabulary = Vocabulary(tokenizer, manifest["opening"], manifest["closing"])
@@ -32,7 +32,7 @@ def restore(model: ModelFolder) -> Checkpoint:
     return Checkpoint(network, vocabulary, about)
 
 
-def _weights(graph: onnx.GraphProto) -> dict[str, np.ndarray]:
+def stored_weights(graph: onnx.GraphProto) -> dict[str, np.ndarray]:
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
     for node in graph.node:
         if node.op_type == "Identity" and node.input[0] in stored:  # equal tensors are stored once
@@ -41,7 +41,7 @@ def _weights(graph: onnx.GraphProto) -> dict[str, np.ndarray]:
     def widened(name: str) -> np.ndarray:
         return stored[name] * stored[name.removesuffix("_quantized") + "_scale"]
 
-    weights = dict(stored)
+    weights = {n.removesuffix(".T"): w.T if n.endswith(".T") else w for n, w in stored.items()}
     for name in stored:
         if name.endswith(".T_quantized"):
             weights[name.removesuffix(".T_quantized")] = widened(name).T

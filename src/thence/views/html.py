@@ -1,75 +1,97 @@
-"""The highlighted view that notebooks show."""
+"""The marked text beside its timeline: a page that stands alone, or a part for a notebook."""
 
 from collections import defaultdict
-from html import escape
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from zlib import crc32
 
-from thence.document import Document, Event
+from jinja2 import Environment, PackageLoader
+from markupsafe import Markup, escape
 
-_STYLE = """<style>
-.thence{font:15px/2 system-ui,sans-serif;max-width:60em}
-.thence .text{white-space:pre-wrap;overflow-wrap:anywhere}
-.thence mark{background:#8883;color:inherit;border-radius:3px;padding:1px 2px}
-.thence mark.typed{background:#f5b94a;color:#111;font-weight:600}
-.thence mark.negated{text-decoration:line-through}
-.thence mark.planned,.thence mark.possible{outline:1px dashed currentColor;font-style:italic}
-.thence u{text-decoration:underline 2px #3b82c4;text-underline-offset:4px}
-.thence table{border-collapse:collapse;margin-top:1em;font-size:14px;line-height:1.5}
-.thence td,.thence th{text-align:left;padding:3px 14px 3px 0;border-top:1px solid #8884}
-.thence small{opacity:.7}
-</style>"""
+from thence.document import Document, Span
+from thence.happenings import names
+from thence.views.outline import HEADINGS, Entry, outline
+
+_TEMPLATES = Environment(loader=PackageLoader("thence.views"), autoescape=True, trim_blocks=True)
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Timeline</title>
+<style>:root{color-scheme:light dark}body{margin:2em 1.5em}</style>
+"""
+
+
+def page(documents: Iterable[Document], everything: bool = False) -> Iterator[str]:
+    """The parts of one page. It has no script and loads nothing."""
+    yield _HEAD + _style()
+    for number, document in enumerate(documents, 1):
+        yield _article(document, f"a{number}", everything)
+    yield "\n</html>\n"
 
 
 def highlight(document: Document) -> str:
-    """The text with triggers marked and typed events' arguments underlined, then those events."""
-    typed = [event for event in document.events if event.type]
-    # Notebooks would otherwise typeset whatever lies between two dollar amounts.
-    classes = "thence tex2jax_ignore mathjax_ignore"
-    parts = [_STYLE, f'<div class="{classes}" lang="{escape(document.lang or "")}">']
-    if document.title:
-        parts.append(f"<h3>{escape(document.title)}</h3>")
-    if document.error:
-        parts.append(f"<p><em>{escape(document.error)}</em></p>")
-    parts.append(f'<div class="text">{_marked(document)}</div>')
-    if typed:
-        parts.append("<table><tr><th>Event</th><th>Type</th><th>Status</th><th>Arguments</th></tr>")
-        for event in typed:
-            cells = (escape(cell or "") for cell in (event.text, event.type, event.status))
-            arguments = " &ensp;".join(
-                f"<small>{escape(a.role or a.slot or '')}</small> {escape(a.text)}"
-                for a in event.arguments
-            )
-            parts.append(f"<tr><td>{'</td><td>'.join([*cells, arguments])}</td></tr>")
-        parts.append("</table>")
-    return "".join([*parts, "</div>"])
+    return _style() + _article(document, f"a{crc32(document.text.encode(errors='replace'))}", False)
 
 
-def _marked(document: Document) -> str:
+def _style() -> str:
+    return f"<style>\n{_TEMPLATES.get_template('style.css').render()}\n</style>\n"
+
+
+def _article(document: Document, prefix: str, everything: bool) -> str:
+    sections, hidden = outline(document, everything)
+    return _TEMPLATES.get_template("article.html").render(
+        document=document,
+        marked=_marked(document, _tags(document, sections, prefix)),
+        sections=sections,
+        headings=HEADINGS,
+        hidden=hidden,
+        prefix=prefix,
+    )
+
+
+Tag = tuple[Span, Markup, Markup]
+"""A span, and what opens and closes it."""
+
+
+def _tags(document: Document, sections: dict[str, list[Entry]], prefix: str) -> Iterator[Tag]:
+    """Innermost first."""
+    shown = [(kind, entry.happening) for kind, entries in sections.items() for entry in entries]
+    triggers = {e.start: (e, kind, one.event) for kind, one in shown for e in one.mentions}
+    for event, kind, main in triggers.values():
+        opening = Markup(
+            '<a href="#{0}-entry-{1}" class="{2}"><mark id="{0}-text-{3}" title="{4}">'
+        )
+        about = main.type or main.lemma
+        yield (
+            event,
+            opening.format(prefix, main.id, kind, event.start, about),
+            Markup("</mark></a>"),
+        )
+    for time in document.times:
+        if time.value:
+            yield time, Markup('<time title="{}">').format(time.value), Markup("</time>")
+    known = names(document)
+    for entity in document.entities:
+        name = None if entity.chain is None else known.get(entity.chain)
+        if entity.head and name and name not in entity.text:
+            yield entity.head, Markup('<abbr title="{}">').format(name), Markup("</abbr>")
+
+
+def _marked(document: Document, tags: Iterable[Tag]) -> Markup:
     """Spans nest and cross, so the text is cut at every edge and each stretch is marked alone."""
-    triggers: dict[int, list[Event]] = defaultdict(list)
-    underlines: dict[int, int] = defaultdict(int)
+    opening: dict[int, list[tuple[int, Tag]]] = defaultdict(list)
     edges = {0, len(document.text)}
-    for event in document.events:
-        triggers[event.start].append(event)
-        edges.add(event.end)
-        for argument in event.arguments if event.type else ():
-            underlines[argument.start] += 1
-            underlines[argument.end] -= 1
-    cuts = sorted({*edges, *triggers, *underlines})
-    parts, depth = [], 0
-    events: list[Event] = []
-    for start, end in pairwise(cuts):
-        depth += underlines[start]
-        events = [event for event in events if event.end > start] + triggers[start]
+    for depth, tag in enumerate(tags):
+        opening[tag[0].start].append((depth, tag))
+        edges |= {tag[0].start, tag[0].end}
+    parts: list[Markup] = []
+    active: list[tuple[int, Tag]] = []
+    for start, end in pairwise(sorted(edges)):
+        active = [item for item in active if item[1][0].end > start] + opening[start]
         part = escape(document.text[start:end])
-        if events:
-            kind = f"{'typed' if events[0].type else 'open'} {events[0].status or ''}"
-            title = "\n".join(map(_summary, events))
-            part = f'<mark class="{escape(kind)}" title="{escape(title)}">{part}</mark>'
-        parts.append(f"<u>{part}</u>" if depth else part)
-    return "".join(parts)
-
-
-def _summary(event: Event) -> str:
-    lines = [f"{event.type or event.lemma} ({event.status})"]
-    return "\n".join(lines + [f"{a.role or a.slot}: {a.text}" for a in event.arguments])
+        for _, (_, before, after) in sorted(active, key=lambda item: item[0]):
+            part = before + part + after
+        parts.append(part)
+    return Markup().join(parts)

@@ -8,60 +8,60 @@ from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from thence.document import Document, Event, Span
-from thence.views.text import by_sentence, printable
+from thence.document import Document
+from thence.views.outline import HEADINGS, Entry, outline
+from thence.views.text import printable
 
-_STATUS_STYLES = {"negated": "red", "planned": "blue", "possible": "yellow"}
+_STYLES = {"actual": "green", "negated": "red", "planned": "blue", "possible": "yellow"}
 
 
-def events_table(document: Document, every_event: bool = False) -> RenderableType:
-    """Typed events beside their sentences; untyped ones on request, or when there are no others."""
-    typed = [event for event in document.events if event.type]
-    shown = document.events if every_event or not typed else typed
+def timeline_table(document: Document, everything: bool = False) -> RenderableType:
+    """The facts in their order, then plans, possibilities and denials, each beside its sentence."""
     facts = [document.title or document.id, document.lang, document.date]
     heading = Text(printable(" · ".join(fact for fact in facts if fact)), "bold")
-    if not shown:
-        return Group(heading, Text("No events.\n", "dim"))
+    sections, hidden = outline(document, everything)
+    note = Text(f"{hidden} minor not shown; --all lists them.\n" if hidden else "", "dim")
+    if not sections:
+        return Group(heading, note if hidden else Text("No events.\n", "dim"))
     table = Table(
-        Column("Event", overflow="fold", min_width=12),
-        Column("Arguments", overflow="fold", ratio=1),
+        Column("When", overflow="fold", width=10),
+        Column("What", overflow="fold", ratio=1),
         Column("Evidence", overflow="fold", ratio=1),
         box=box.HORIZONTALS,
         expand=True,
         pad_edge=False,
     )
-    for sentence, events in by_sentence(document, shown):
-        for event in events:
-            # Later events of a sentence would only repeat it.
-            evidence = _evidence(sentence, events) if event is events[0] else Text("(same)", "dim")
-            table.add_row(_event(event), _arguments(event), evidence, end_section=True)
-    hidden = len(document.events) - len(shown)
-    note = f"{hidden} more without a type; --all lists them.\n" if hidden else ""
-    return Group(heading, table, Text(note, "dim"))
+    for key, entries in sections.items():
+        style, step, last = _STYLES.get(key, "dim"), 0, None
+        if key != "actual":
+            table.add_row("", Text(HEADINGS[key].upper(), f"bold {style}"), end_section=True)
+        for entry in entries:
+            step += not entry.with_previous
+            date = (
+                printable(entry.happening.event.date or "").replace("T", "\n").replace("/", " to ")
+            )
+            evidence = Text("(same)", "dim") if entry.sentence is last else _evidence(entry)
+            what = _what(entry, f"{step}. " if key == "actual" else "")
+            table.add_row(Text(date, style), what, evidence, end_section=True)
+            last = entry.sentence
+    return Group(heading, table, note)
 
 
-def _event(event: Event) -> Text:
-    lines = [Text(printable(event.text), "bold")]
-    if event.type:
-        lines.append(Text(printable(event.type), "cyan"))
-    if event.date:
-        lines.append(Text(printable(event.date), "green"))
-    if event.status in _STATUS_STYLES:
-        lines.append(Text(event.status, _STATUS_STYLES[event.status]))
-    return Text("\n").join(lines)
+def _what(entry: Entry, number: str) -> Text:
+    event, told = entry.happening.event, len(entry.happening.mentions)
+    text = Text.assemble((number, "dim"), (printable(event.text), "bold"))
+    text.append(printable(f"  {event.type}" if event.type else ""), "cyan")
+    text.append(f"  ×{told}" if told > 1 else "", "dim")
+    for role, words, name in entry.arguments:
+        text.append(f"\n{printable(role)}: ", "dim").append(printable(words))
+        text.append(printable(f" [{name}]" if name else ""), "magenta")
+    return text
 
 
-def _arguments(event: Event) -> Text:
-    return Text("\n").join(
-        Text.assemble((printable(f"{a.role or a.slot}: "), "dim"), printable(a.text))
-        for a in event.arguments
-    )
-
-
-def _evidence(sentence: Span, events: list[Event]) -> Text:
-    text = Text(printable(sentence.text))
-    for event in events:
-        text.stylize("bold underline", event.start - sentence.start, event.end - sentence.start)
+def _evidence(entry: Entry) -> Text:
+    event, start = entry.happening.event, entry.sentence.start
+    text = Text(printable(entry.sentence.text))
+    text.stylize("bold underline", event.start - start, event.end - start)
     return text
 
 

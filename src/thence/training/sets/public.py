@@ -95,16 +95,6 @@ def public_dev_sets(data: Path) -> Iterator[DevSet]:
         yield DevSet(name, documents, schema, TASKS[task].score, measures)
 
 
-def held_out_files(data: Path) -> list[Path]:
-    """Every dev and test file of the labelled sets, whether or not the reader is scored on it."""
-    return [
-        path
-        for folder in ("extraction", "linguistic", "temporal")
-        for split in ("dev", "test")
-        for path in sorted(data.glob(f"{folder}/*/*{split}.jsonl.xz"))
-    ]
-
-
 def _treebank(
     sentences: Iterable[tuple[Document, list[Token]]],
 ) -> tuple[list[Document], list[list[Word]]]:

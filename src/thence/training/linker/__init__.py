@@ -1,0 +1,1 @@
+"""The heads that read a whole article: event order and coreference."""

@@ -13,6 +13,11 @@ def test_round_trip_through_json(articles, lang):
     assert Document.from_dict(json.loads(json.dumps(document.to_dict()))) == document
 
 
+def test_the_origin_of_a_date_round_trips():
+    document = Document("x", date="2024-01-02", date_from="page")
+    assert Document.from_dict(document.to_dict()) == document
+
+
 def test_unknown_keys_are_kept_in_meta():
     document = Document.from_dict(
         {"text": "x", "topic": "sport", "source": "Wire", "meta": {"a": 1}}

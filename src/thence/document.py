@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar
@@ -12,6 +13,7 @@ SLOTS = ("subject", "object", "indirect", "time", "place", "other")
 STATUSES = ("actual", "negated", "planned", "possible")
 LANGUAGES = ("en", "zh")
 MAX_CHARACTERS = 1_000_000
+_NOT_IN_LINES = re.compile(r"\.(parquet|json|rss|atom|rdf|xml)(\.[gx]z)?$", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -89,7 +91,9 @@ class Source:
     row: int | None = None
 
     def __str__(self) -> str:
-        return self.file if self.row is None else f"{self.file}, line {self.row}"
+        place = self.file if self.sheet is None else f"{self.file}, sheet {self.sheet}"
+        unit = "row" if self.sheet or _NOT_IN_LINES.search(self.file) else "line"
+        return place if self.row is None else f"{place}, {unit} {self.row}"
 
 
 @dataclass(slots=True)
@@ -101,6 +105,8 @@ class Document:
     lang: str | None = None
     title: str | None = None
     date: str | None = None
+    date_from: str | None = field(default=None, kw_only=True)
+    """Where the date came from: "column", "page", "feed", "timeml" or "user"."""
     url: str | None = None
     publisher: str | None = None
     source: Source | None = None
@@ -131,6 +137,7 @@ class Document:
     def to_dict(self) -> dict[str, Any]:
         """The document as JSON-ready data."""
         data = {"id": self.id, "lang": self.lang, "title": self.title, "date": self.date}
+        data["date_from"] = self.date_from
         data |= {name: _plain(getattr(self, name)) for name in _FIELDS[Document]}
         # A sentence's text would only repeat the article.
         sentences = [{"start": span.start, "end": span.end} for span in self.sentences]

@@ -1,9 +1,11 @@
+import datetime as dt
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from thence import InputError
-from thence.sources.fields import iso_date, language_code
+from thence.sources.fields import cell_date, iso_date, language_code
 
 SPELLINGS = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%d %B %Y", "%b %d, %Y", "%Y年%m月%d日"]
 
@@ -30,3 +32,39 @@ def test_language_spellings():
         "en",
         None,
     ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("45293", "2024-01-02"),
+        ("45293.75", "2024-01-02T18:00:00"),
+        ("1704238200", "2024-01-02T23:30:00+00:00"),
+        ("1701011200000", "2023-11-26T15:06:40+00:00"),
+        ("20240102", "2024-01-02"),
+        ("202401022330", "2024-01-02T23:30:00"),
+        ("13/02/2024", "2024-02-13"),
+        ("2/13/2024 11:30 PM", "2024-02-13T23:30:00"),
+        ("02.02.2024", "2024-02-02"),
+        ("02-Jan-24", "2024-01-02"),
+        ("２０２４年１月２日 星期二 下午3:05", "2024-01-02T15:05:00"),
+        ("2024年1月2日10时30分15秒", "2024-01-02T10:30:15"),
+    ],
+)
+def test_dates_as_tables_hold_them(cell, expected):
+    assert cell_date(cell) == expected
+
+
+@given(st.dates(dt.date(1969, 1, 1), dt.date(2068, 1, 1)), st.sampled_from("/.-"), st.booleans())
+def test_a_given_order_reads_every_day(day, mark, short):
+    year = "%y" if short else "%Y"
+    assert cell_date(day.strftime(mark.join(["%d", "%m", year])), "dmy") == day.isoformat()
+    assert cell_date(day.strftime(mark.join(["%m", "%d", year])), "mdy") == day.isoformat()
+
+
+@pytest.mark.parametrize(
+    ("cell", "order"), [("2024", None), ("13/02/24", None), ("13/02/2024", "mdy"), ("7", "dmy")]
+)
+def test_a_cell_is_never_guessed(cell, order):
+    with pytest.raises(InputError, match=cell):
+        cell_date(cell, order)

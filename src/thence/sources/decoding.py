@@ -3,12 +3,12 @@
 import io
 import re
 from contextlib import suppress
-from typing import BinaryIO, TextIO
+from typing import BinaryIO
 
 from thence.errors import InputError
 
 SAMPLE_BYTES = 1 << 23
-"""More than the longest text, so only JSON Lines are ever judged by a part."""
+"""More than the longest text, so only files of many articles are ever judged by a part."""
 _CHINESE = ["gb18030", "cp950"]
 # What English and Chinese are saved in. Given every encoding, the detector misreads short files.
 _ENCODINGS = ["utf_16", "utf_32", *_CHINESE, "cp1252"]
@@ -30,14 +30,29 @@ class _Rejoined(io.RawIOBase):
         return len(data)
 
 
-def as_text(stream: BinaryIO) -> TextIO:
+class Text(io.TextIOWrapper):
+    head: str
+    """How the text starts, to tell its format without consuming it. Empty if that is blank."""
+
+    def whole(self, most: int, cure: str) -> str:
+        text = self.read(most + 1)
+        if len(text) > most:
+            raise InputError(f"is longer than {most:,} characters; {cure}")
+        return checked(text)
+
+
+def as_text(stream: BinaryIO) -> Text:
     """The stream as text with "\\n" line ends. Pass what is read from it through `checked`."""
     head = sample = stream.read(SAMPLE_BYTES)
-    if len(head) == SAMPLE_BYTES:  # end the sample on a line, not inside a character
-        line_end = "\n".encode("utf_16_be" if head[:1] == b"\xfe" else "ascii")
-        sample = head.rpartition(line_end)[0] or head
+    if len(head) == SAMPLE_BYTES:  # end the sample on a line or a comma, not inside a character
+        width = "utf_16_be" if head[:1] == b"\xfe" else "ascii"
+        ends = (head.rfind(mark.encode(width)) for mark in "\n,")
+        sample = head[: next((end for end in ends if end > 0), None)]
     raw = io.BufferedReader(_Rejoined(head, stream))
-    return io.TextIOWrapper(raw, _encoding(sample), errors="surrogateescape")
+    text = Text(raw, _encoding(sample), errors="surrogateescape")
+    start = io.TextIOWrapper(io.BytesIO(head), text.encoding, errors="replace").read()
+    text.head = start.lstrip("\ufeff") if start.strip("\ufeff \t\n") else ""
+    return text
 
 
 def _encoding(sample: bytes) -> str:
@@ -56,7 +71,7 @@ def _encoding(sample: bytes) -> str:
 
 def checked(text: str) -> str:
     if "\0" in text:
-        raise InputError("holds binary data, not text; give plain text or JSON Lines")
+        raise InputError("holds binary data, not text; check its format and its ending")
     try:
         text.encode()
     except UnicodeEncodeError:

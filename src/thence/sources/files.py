@@ -1,125 +1,114 @@
 """Paths in, documents out. What cannot be read comes out as a document with an `error`."""
 
-import gzip
 import logging
-import lzma
 import os
-import sys
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from itertools import chain
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
-from thence.document import MAX_CHARACTERS, Document, Source
-from thence.errors import InputError
-from thence.sources import jsonl, timeml
-from thence.sources.decoding import as_text, checked
+from thence.document import Document, Source
+from thence.errors import InputError, check_choice
+from thence.sources.columns import Columns
+from thence.sources.decoding import as_text
+from thence.sources.fields import DATE_ORDERS
+from thence.sources.formats import contents, format_of
+from thence.sources.packed import STDIN, open_bytes
+from thence.sources.records import EMPTY, Builder
 
 log = logging.getLogger("thence")
-STDIN = "-"
-_TEXT, _LINES = (".txt", ".text", ".md"), (".jsonl", ".ndjson")
-TIMEML = (".tml", ".timeml")
-_NAMES = ".txt, .md, .jsonl or .tml"
-_EMPTY = "has an empty text; there is nothing to analyse"
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
-# Read as plain text, these would give nonsense instead of an error.
-_UNREAD = (".csv", ".tsv", ".htm", ".html", ".rss", ".rtf", ".pdf", ".docx", ".xlsx")
+_PAGE_FOLDERS = ("_files", ".files")
 
 
-def read(*inputs: str | os.PathLike[str]) -> Iterator[Document]:
-    """The documents in text, JSON Lines and TimeML files, folders of them, or "-" for stdin."""
+def read(
+    *inputs: str | os.PathLike[str],
+    columns: Mapping[str, str] | None = None,
+    date_order: str | None = None,
+) -> Iterator[Document]:
+    """The documents in files, folders of them, or "-" for standard input.
+
+    `columns` names the column or JSON key of "text", "title", "date", "id", "url", "publisher"
+    or "lang" where it has no usual name. `date_order` is "dmy" or "mdy", for 01/02/2024.
+    """
+    if date_order is not None:
+        check_choice("date order", date_order, DATE_ORDERS)
     paths = [Path(item).expanduser() for item in inputs]
     for path in paths:
         if str(path) != STDIN and not os.path.exists(path):  # noqa: PTH110 - never raises
             raise InputError(f"{str(path)[:200]}: no such file or folder; check the path")
-    return chain.from_iterable(
-        _folder(path) if path.is_dir() else _file(path, path.name) for path in paths
-    )
+    return _documents(paths, Columns(columns), date_order)
 
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    opener = _OPENERS.get(path.suffix.lower(), open)
-    try:
-        with nullcontext(sys.stdin.buffer) if str(path) == STDIN else opener(path, "rb") as stream:
-            yield as_text(stream)
-    except (OSError, EOFError, lzma.LZMAError, zlib.error, UnicodeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"cannot be read ({cause}); check the file") from error
+    with open_bytes(path) as stream:
+        yield as_text(stream)
 
 
-def _kind(path: Path) -> str:
-    return (path.with_suffix("") if path.suffix.lower() in _OPENERS else path).suffix.lower()
+def _documents(paths: list[Path], columns: Columns, date_order: str | None) -> Iterator[Document]:
+    owners: dict[str, Path] = {}
+    for given in paths:
+        is_folder = str(given) != STDIN and given.is_dir()
+        for path in _folder(given) if is_folder else [given]:
+            if isinstance(path, Document):
+                yield path
+                continue
+            name = path.relative_to(given).as_posix() if is_folder else path.name
+            # A name that another file has taken gives way to the path.
+            for candidate in (name, path.as_posix(), path.absolute().as_posix()):
+                if owners.setdefault(candidate, path) == path:
+                    break
+            yield from _file(path, candidate, columns, date_order)
 
 
-def _folder(folder: Path) -> Iterator[Document]:
+def _folder(folder: Path) -> Iterator[Path | Document]:
+    """The files to read, and a failed document for what cannot be listed."""
     found, skipped = 0, []
     locked: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=locked.append):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
-            if _kind(path) in (*_TEXT, *_LINES, *TIMEML) and path.is_file():
+        paths = [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
+        pages = [path.stem for path in paths if format_of(path) == "page"]
+        assets = {page + ending for page in pages for ending in _PAGE_FOLDERS}
+        folders[:] = sorted(name for name in set(folders) - assets if not name.startswith("."))
+        for path in paths:
+            if format_of(path) and path.is_file():
                 found += 1
-                yield from _file(path, path.relative_to(folder).as_posix())
+                yield path
             else:
                 skipped.append(path.name)
     for error in locked:
         yield _failed(Source(error.filename), f"cannot be listed ({error.strerror})")
+    shown = ", ".join(skipped[:3]) + (", ..." if len(skipped) > 3 else "")
     if not found:
-        yield _failed(Source(str(folder)), f"holds no {_NAMES} file; check the path")
+        only = f" (only {shown})" if skipped else ""
+        yield _failed(Source(str(folder)), f"holds no file that thence reads{only}; check the path")
     elif skipped:
-        names_shown = ", ".join(skipped[:3]) + (", ..." if len(skipped) > 3 else "")
-        log.warning("%s: skipped %d not named %s: %s", folder, len(skipped), _NAMES, names_shown)
+        log.warning("%s: skipped %d of a kind that is not read: %s", folder, len(skipped), shown)
 
 
-def _file(path: Path, name: str) -> Iterator[Document]:
-    source, kind = Source(str(path)), _kind(path)
+def _file(path: Path, name: str, columns: Columns, date_order: str | None) -> Iterator[Document]:
+    def again() -> Iterator[object]:
+        if str(path) != STDIN and path.is_file():  # a pipe can be read only once
+            with suppress(InputError):  # the first reading reports it
+                yield from contents(path, columns)
+
+    builder, count = Builder(str(path), name, columns, date_order, again), 0
     try:
-        if kind in _UNREAD:
-            raise InputError(f"thence does not read {kind} files; save it as .txt or .jsonl")
-        with open_text(path) as stream:
-            head = ""
-            while (first := stream.read(1)) and len(head) <= MAX_CHARACTERS:
-                head += first
-                if first.strip().strip("\ufeff"):
-                    break
-            if not first:
-                raise InputError("is empty; there is nothing to analyse")
-            named_json = kind in (*_LINES, ".json")
-            if named_json and first == "[":
-                raise InputError("is one JSON array, not JSON Lines; write one object on each line")
-            if named_json or (kind not in _TEXT and first == "{"):
-                yield from _rows(stream, head, path, name)
-                return
-            text = head + stream.read(MAX_CHARACTERS + 1)
-            if kind in (*TIMEML, ".xml") or (first == "<" and "<TimeML" in text[:300]):
-                chunks = chain([text.lstrip("\ufeff \t\n")], iter(lambda: stream.read(1 << 16), ""))
-                for count, document in enumerate(timeml.documents(chunks)):
-                    document.id = document.id or (f"{name}:{count + 1}" if count else name)
-                    document.source = source
-                    if not document.text.strip():
-                        document.error = _EMPTY
-                    yield document
-                return
-        yield Document(checked(text), id=name, source=source).within_limit()
+        for count, item in enumerate(contents(path, columns), 1):
+            if isinstance(item, Document):
+                item.id = item.id or (f"{name}:{count}" if count > 1 else name)
+                item.source = Source(str(path))
+                item.error = None if item.text.strip() else EMPTY
+                yield item
+            elif item.is_aside:
+                log.warning("%s: skipped, as it %s", Source(str(path), item.sheet), item.error)
+            else:
+                yield builder.document(item)
+        if not count:
+            raise InputError("holds no articles; there is nothing to analyse")
+        builder.warn_of_unseen_keys()
     except InputError as error:
-        yield _failed(source, str(error))
-
-
-def _rows(stream: TextIO, head: str, path: Path, name: str) -> Iterator[Document]:
-    for count, (number, line) in enumerate(jsonl.lines(stream, head), 1):
-        source = Source(str(path), row=number)
-        try:
-            document = jsonl.to_document(jsonl.parse(line), source)
-        except InputError as error:
-            yield _failed(source, str(error))
-            continue
-        document.id = document.id or f"{name}:{count}"
-        if not document.text.strip():
-            document.error = _EMPTY
-        yield document
+        yield _failed(Source(str(path)), str(error))
 
 
 def _failed(source: Source, error: str) -> Document:

@@ -75,7 +75,7 @@ def documents(chunks: Iterable[str]) -> Iterator[Document]:
         raise InputError(f"is not well-formed XML ({error}); mend it there") from error
     yield from (_document(*article) for article in collector.done)
     if not (found or collector.done):
-        raise InputError("is XML but not TimeML; save the article as .txt or .jsonl")
+        raise InputError("is XML but neither TimeML nor a feed; save the article as .txt or .jsonl")
 
 
 def _document(whole: str, elements: list[_Element]) -> Document:
@@ -103,6 +103,7 @@ def _document(whole: str, elements: list[_Element]) -> Document:
             )
         elif element.name == "EVENT" and inside:
             triggers[values.get("eid")] = Event(*span, values.get("eid"))
+    document.date_from = "timeml" if document.date else None
     document.events = list(triggers.values())
     _add_links(document, elements, triggers)
     return document.within_limit()

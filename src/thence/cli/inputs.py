@@ -1,0 +1,52 @@
+"""The arguments and options of every command that reads articles."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+import typer
+
+from thence.document import Document
+from thence.sources.files import read
+
+InputsArgument = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="INPUT...",
+        help="Text, web pages, feeds, tables, JSON, PDF or Word files; folders; or - for stdin.",
+    ),
+]
+
+
+def _column(part: str) -> object:
+    return typer.Option(
+        f"--{part}-column",
+        metavar="NAME",
+        help=f"The column or JSON key of the {part}.  [default: found by its name]",
+    )
+
+
+TextColumnOption = Annotated[str | None, _column("text")]
+TitleColumnOption = Annotated[str | None, _column("title")]
+DateColumnOption = Annotated[str | None, _column("date")]
+IdColumnOption = Annotated[str | None, _column("id")]
+DateOrderOption = Annotated[
+    str | None,
+    typer.Option(
+        "--date-order",
+        metavar="dmy|mdy",
+        help="How to read 01/02/2024.  [default: as the column's other dates show]",
+    ),
+]
+
+
+def read_inputs(
+    inputs: Iterable[str],
+    text_column: str | None = None,
+    title_column: str | None = None,
+    date_column: str | None = None,
+    id_column: str | None = None,
+    date_order: str | None = None,
+) -> Iterator[Document]:
+    names = {"text": text_column, "title": title_column, "date": date_column, "id": id_column}
+    columns = {part: name for part, name in names.items() if name is not None}
+    return read(*inputs, columns=columns, date_order=date_order)

@@ -15,6 +15,10 @@ class ModelError(ThenceError):
     """A model folder is missing, damaged or of another format."""
 
 
+class CollectionError(ThenceError):
+    """A collection cannot be opened or written, or lacks what was asked for."""
+
+
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"unknown {what} {value!r}; choose one of {', '.join(choices)}")

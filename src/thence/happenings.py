@@ -1,9 +1,15 @@
 """An analysed document as people read it: each happening once, and who the pronouns are."""
 
+import re
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 
-from thence.document import Argument, Document, Event
+from thence.document import Argument, Document, Event, Span
+
+_WORD = re.compile(r"[a-z]+|\w")
+SALIENT = 0.35
+"""From this salience on, a happening is one of an article's main ones."""
 
 
 @dataclass(slots=True)
@@ -50,11 +56,25 @@ def _pooled(mentions: list[Event]) -> list[Argument]:
 
 
 def names(document: Document) -> dict[int, str]:
-    """For each chain, its longest name or, if it has none, its first description."""
+    """For each chain, its longest name or, if it has none, its first description of some words."""
     found: dict[int, str] = {}
     named = sorted((e for e in document.entities if e.type), key=lambda e: -len(e.text))
-    described = (e for e in document.entities if not e.type and e.head)
+    described = (e for e in document.entities if e.head and e.head.text != e.text)
     for entity in (*named, *described):
         if entity.chain is not None:
             found.setdefault(entity.chain, entity.text)
     return found
+
+
+def name_of(argument: Argument, known: dict[int, str]) -> str | None:
+    """The name that an argument stands for, unless it says so itself."""
+    name = None if argument.chain is None else known.get(argument.chain)
+    if name is None:
+        return None
+    said, named = (set(_WORD.findall(text.casefold())) for text in (argument.text, name))
+    return None if named <= said else name
+
+
+def sentence_of(document: Document, span: Span) -> Span:
+    n = bisect_right(document.sentences, span.start, key=lambda sentence: sentence.start)
+    return document.sentences[n - 1] if n else Span.of(document.text, 0, len(document.text))

@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,11 @@ class Folder:
 
     def _unpack(self) -> None:
         """Take from the manifest what this kind of folder holds."""
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with any file or setting."""
+        return checksum(json.dumps(self.manifest, sort_keys=True).encode())[:12]
 
     def read(self, name: str) -> bytes:
         file = self.path / name

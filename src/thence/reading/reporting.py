@@ -3,8 +3,8 @@
 from thence.document import Event
 from thence.reading import chinese, english
 
-_REPORTING = english.REPORTING | chinese.REPORTING
+REPORTING = english.REPORTING | chinese.REPORTING
 
 
 def is_reporting(event: Event) -> bool:
-    return event.lemma in _REPORTING
+    return event.lemma in REPORTING

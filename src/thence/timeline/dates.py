@@ -13,7 +13,7 @@ from thence.document import Document, Time
 from thence.reading.units import IGNORED, fold
 from thence.timeline import chinese, english
 from thence.timeline.expression import Expression, duration
-from thence.timeline.extent import extent
+from thence.timeline.extent import extent, length
 from thence.timeline.resolve import Context, Period, resolve
 
 _RULES = {"en": english, "zh": chinese}
@@ -38,8 +38,7 @@ def add_dates(document: Document, futures: Sequence[float]) -> None:
                 event.status = "planned"
             elif first > published or rules.only_bounds(*_around(document, time)):
                 continue
-        known = extent(event.date)
-        if last - first < known[1] - known[0]:
+        if last - first < length(extent(event.date)):
             event.date, event.time = time.value, time.id
 
 

@@ -40,8 +40,9 @@ _PART_OF_DAY = "morning|afternoon|evening|night"
 RANGE = re.compile(r" (?:to|through|until|and) |(?<=\d) ?[-–] ?(?=\d)")
 _FUTURE_BEFORE = re.compile(
     r"\b(?:(?:postponed|delayed|adjourned|extended)\b.{0,30} (?:until|to)|(?:due|payable|effective|"
-    r"scheduled|set|slated|planned|expected)(?: for| on| by| in)?|will\b[^,;\"]*|"
-    r"(?:no|not) later than|ahead of|(?:payment|closing|maturity|expiry) date is) $"
+    r"scheduled|set|slated|planned|(?:is|are) expected)(?: for| on| by| in)?|will\b[^,;\"]*|"
+    r"(?:no|not) later(?: than)?|(?:fund\w*|open|runs?|valid|lasts?)\b.{0,30} through|"
+    r"ahead of|(?:payment|closing|maturity|expiry) date is) $"
 )
 _BOUND = re.compile(r"\b(?:until|till|before|after|ahead of|prior to) $")
 _CLOCK = (

@@ -4,23 +4,25 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from thence.document import Document, Event
+from thence.happenings import sentence_of
 from thence.reading.coreference import groups
 from thence.reading.linker import Choices
-from thence.timeline.extent import Extent, extent, meet
+from thence.timeline.extent import Extent, extent, length, meet
 
 
 @dataclass(slots=True)
 class _Known:
     when: Extent
-    named: dict[tuple[str, str], set[int]]
-    """For a lemma and a slot, the named people, organisations or places in it."""
-    triggers: set[int]
+    named: dict[tuple[str, str], set[int | str | None]]
+    """For a lemma and a slot, the names in it, or the wording of a time that has no value."""
+    triggers: set[int | tuple[int, str | None]]
+    """Offsets, and each lemma with its sentence, where a second use is a second happening."""
 
 
 def add_repeats(document: Document, choices: Choices, floor: float) -> None:
     events = document.events
     names = {entity.chain for entity in document.entities if entity.type}
-    known = [_known(event, names) for event in events]
+    known = [_known(event, sentence_of(document, event).start, names) for event in events]
 
     def may_join(item: int, first: int) -> bool:
         """A wrong merge hides a fact, so any plain disagreement keeps two mentions apart."""
@@ -45,18 +47,22 @@ def add_repeats(document: Document, choices: Choices, floor: float) -> None:
             _tie(mentions)
 
 
-def _known(event: Event, names: set[int | None]) -> _Known:
-    named = defaultdict(set)
+def _known(event: Event, sentence: int, names: set[int | None]) -> _Known:
+    named: dict[tuple[str, str], set[int | str | None]] = defaultdict(set)
     for argument in event.arguments:
-        if argument.slot in ("subject", "object") and argument.chain in names:
-            named[event.lemma or "", argument.slot].add(argument.chain or 0)
-    return _Known(extent(event.date), dict(named), {event.start})
+        if argument.slot in ("subject", "object", "place") and argument.chain in names:
+            named[event.lemma or "", argument.slot].add(argument.chain)
+        elif argument.slot == "time" and not event.date:
+            named[event.lemma or "", argument.slot].add(argument.text.lower())
+    return _Known(extent(event.date), dict(named), {event.start, (sentence, event.lemma)})
 
 
 def _tie(mentions: list[Event]) -> None:
     """The fullest telling stands for the rest, and all share the most exact date."""
-    main = max(mentions, key=lambda event: (bool(event.type), len(event.arguments)))
-    dated = min(mentions, key=lambda event: extent(event.date)[1] - extent(event.date)[0])
+    main = max(
+        mentions, key=lambda event: (bool(event.type), bool(event.date), len(event.arguments))
+    )
+    dated = min(mentions, key=lambda event: length(extent(event.date)))
     for event in mentions:
         event.date, event.time = dated.date, dated.time
         event.same_as = None if event is main else main.id

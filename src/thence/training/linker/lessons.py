@@ -124,10 +124,7 @@ def timeline_lesson(read: Read, gold: Document) -> Lesson:
     pairs = pairs[(steps[pairs] >= 0).all(1)]
     first, second = steps[pairs].T
     order = torch.tensor(np.stack([first < second, first > second, first == second], 1)).float()
-    labels = {"timeline": Labelled(pairs, order)}
-    if gold.lang == "zh":  # no Chinese set is labelled as MATRES is, and this is next to it
-        labels["matres"] = Labelled(pairs, torch.nn.functional.pad(order, (0, 1)), weight=0.2)
-    lesson = read.with_order(labels)
+    lesson = read.with_order({"timeline": Labelled(pairs, order)})
     lesson.traits, lesson.steps = torch.from_numpy(facts[:, 1:]).float(), torch.from_numpy(steps)
     chains = [-1 if entity.chain is None else entity.chain for entity in gold.entities]
     groups = _matching([mention.head for mention in read.mentions], gold.entities, chains)

@@ -10,7 +10,7 @@ from thence.evaluation.gold import read_gold
 from thence.reading.reader import Reader
 from thence.training.linker.lessons import Lesson, Read, pronoun_lesson
 from thence.training.linker.targets import Labelled, labelled_pairs
-from thence.training.linker.teacher import teacher_labels
+from thence.training.linker.teacher import SCHEMES, teacher_labels
 from thence.training.sets.held_out import HeldOut
 
 CHINESE = ("tempeval2_zh/", "tdt_zh/ctb_", "tdt_zh/wikinews_")
@@ -25,15 +25,16 @@ def _temporal(data: Path, prefixes: Iterable[str], split: str) -> list[Document]
     return [d for p in prefixes for d in read_gold(data / "temporal" / f"{p}{split}.jsonl.xz")]
 
 
-def _ordered(reader: Reader, documents: Iterable[Document], scheme: str) -> list[Lesson]:
+def _ordered(reader: Reader, documents: Iterable[Document], *schemes: str) -> list[Lesson]:
     lessons = []
     for gold in documents:
-        known = labelled_pairs(gold, scheme)
-        if gold.lang == "zh":
-            known.weight = 1 + (RARE - 1) * (known.values.sum(1) == 1)
-        if len(known.pairs) and (read := Read.of(reader, gold, given_events=True)):
-            lessons.append(read.with_order({scheme: known}))
-    return lessons
+        labels = {scheme: labelled_pairs(gold, scheme) for scheme in schemes}
+        for known in labels.values() if gold.lang == "zh" else ():
+            rare = known.values[:, :2].sum(1) == known.values.sum(1)
+            known.weight = (1 + (RARE - 1) * rare) / len(schemes)
+        if read := Read.of(reader, gold, given_events=True):
+            lessons.append(read.with_order(labels))
+    return [lesson for lesson in lessons if lesson.order]
 
 
 def _pronouns(reader: Reader, data: Path, split: str) -> list[Lesson]:
@@ -60,7 +61,7 @@ def training_sets(
     return {
         "matres": (_ordered(reader, _temporal(data, ["matres/"], "train"), "matres"), 1.5),
         "tbdense": (_ordered(reader, _temporal(data, ["tbdense/"], "train"), "tbdense"), 2.0),
-        "Chinese order": (_ordered(reader, _temporal(data, CHINESE, "train"), "tbdense"), 1.5),
+        "Chinese order": (_ordered(reader, _temporal(data, CHINESE, "train"), *SCHEMES), 1.5),
         "en_gap": (_pronouns(reader, data, "train"), 1.0),
         "teacher": (_taught(reader, data, held, out, seed), 1.0),
     }

@@ -1,0 +1,1 @@
+"""Word and verb vectors, in one space for both languages."""

@@ -117,10 +117,19 @@ class Document:
     events: list[Event] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
     timeline: list[list[str]] = field(default_factory=list)
+    key_events: list[str] = field(default_factory=list)
     error: str | None = None
     """Why this document could not be read or analysed, when it is one of a batch."""
 
-    ANALYSIS: ClassVar = ("sentences", "entities", "times", "events", "relations", "timeline")
+    ANALYSIS: ClassVar = (
+        "sentences",
+        "entities",
+        "times",
+        "events",
+        "relations",
+        "timeline",
+        "key_events",
+    )
     """The fields that analysis replaces."""
 
     def without_analysis(self) -> Document:

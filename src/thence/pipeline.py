@@ -40,6 +40,7 @@ def analyze(
         document.within_limit(),
         title=title or document.title,
         date=iso_date(date or document.date),
+        date_from="user" if date else document.date_from,
         lang=language_code(lang or document.lang),
     )
     return analyst(model).analyze(document, schema)
@@ -100,7 +101,9 @@ def with_defaults(
             document = _as_document(item)
         except InputError as error:
             document = Document("", error=str(error))
-        return replace(document, date=document.date or day, lang=document.lang or code)
+        if day and not document.date:
+            document = replace(document, date=day, date_from="user")
+        return replace(document, lang=document.lang or code)
 
     return map(prepared, items)
 
@@ -118,10 +121,12 @@ def analyze_or_fail(document: Document, schema: str, model: Model) -> Document:
         return replace(document.without_analysis(), error=str(error))
 
 
+def report(document: Document, fallback: str) -> None:
+    log.warning("%s: %s", document.source or document.id or fallback, document.error)
+
+
 def _reported(documents: Iterable[Document]) -> Iterator[Document]:
     for number, document in enumerate(documents, 1):
         if document.error:
-            log.warning(
-                "%s: %s", document.source or document.id or f"item {number}", document.error
-            )
+            report(document, f"item {number}")
         yield document

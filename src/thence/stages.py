@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from thence.document import Document
+from thence.meaning.words import shipped_words
 from thence.models.folder import ModelFolder
 from thence.reading.antecedents import event_item, mention_item
 from thence.reading.coreference import add_chains
 from thence.reading.linker import Linker, Notes
 from thence.reading.passage import Encoded, split
 from thence.reading.reader import Reader
+from thence.relatedness.graph import event_graph
 from thence.timeline.build import add_timeline
 from thence.timeline.dates import add_dates
 from thence.timeline.repeats import add_repeats
@@ -37,7 +39,7 @@ class Analyst:
         return self.linker.notes(document, encoded or self._encoder.encode(document))
 
     def link(self, result: Document, notes: Notes) -> None:
-        """Add dates, chains and the timeline to a document that has been read."""
+        """Add dates, chains, the timeline and key events to a document that has been read."""
         if not notes.arrays:
             return
         linker = self.linker
@@ -47,3 +49,4 @@ class Analyst:
         items = [event_item(event, notes.folded) for event in result.events]
         add_repeats(result, linker.antecedents(notes, items, True), linker.settings.happening)
         add_timeline(result, notes, linker)
+        result.key_events = event_graph(result, shipped_words()).key_events()

@@ -8,7 +8,8 @@ from typing import Any
 from thence.document import Document, Source
 from thence.errors import InputError
 from thence.sources import jsonl
-from thence.sources.files import TIMEML, open_text, read
+from thence.sources.files import open_text, read
+from thence.sources.formats import format_of
 
 
 def records(path: Path) -> Iterator[dict[str, Any]]:
@@ -24,7 +25,7 @@ def records(path: Path) -> Iterator[dict[str, Any]]:
 
 def read_gold(path: Path, data: Path | None = None) -> list[Document]:
     """From JSON Lines or TimeML. An `excerpt` takes its text from the corpora in `data`."""
-    if path.is_dir() or path.suffix.lower() in (*TIMEML, ".xml"):
+    if path.is_dir() or format_of(path) in ("timeml", "xml"):
         documents = list(read(path))
         if failed := next((document for document in documents if document.error), None):
             raise InputError(f"{failed.source}: {failed.error}")
@@ -40,6 +41,9 @@ def read_gold(path: Path, data: Path | None = None) -> list[Document]:
         for article in records(data / f"{corpus}.jsonl.xz"):
             for row in articles.get(article["id"], ()):
                 excerpt = row["excerpt"]
+                if "field" not in excerpt:
+                    row |= {key: article.get(key) for key in ("text", "title", "date")}
+                    continue
                 row["text"] = article[excerpt["field"]][excerpt["start"] : excerpt["end"]]
                 if excerpt.get("title"):
                     row["text"] = f"{article['title']}\n{row['text']}"

@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Pinned so that test runs repeat; the package itself accepts a range.
 TORCH := torch==2.13.0
 
-.PHONY: demo test reader
+.PHONY: demo test reader linker words relatedness
 
 demo: .venv/.installed
 	$(BIN)/thence analyze examples/en.txt examples/zh.txt --format table
@@ -15,11 +15,22 @@ test: .venv/.installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
 
-# The recipe of the shipped reader: make reader DATA=folder OUT=folder
+# The recipes of the shipped models, such as: make reader DATA=folder OUT=folder
 reader: .venv/.installed-dev
 	$(BIN)/thence train reader labels/*-train* labels/*-written* \
 		$(foreach lang,en zh,--dev labels/$(lang)-dev.jsonl.xz --test labels/$(lang)-test.jsonl.xz) \
 		--data $(DATA) --out $(OUT) --steps 11000
+
+linker: .venv/.installed-dev
+	$(BIN)/thence train linker labels/timelines/*-train* labels/timelines/*-written* \
+		$(foreach lang,en zh,--dev labels/timelines/$(lang)-dev.jsonl.xz --test labels/timelines/$(lang)-test.jsonl.xz) \
+		--data $(DATA) --out $(OUT) --fresh
+
+words: .venv/.installed-dev
+	$(BIN)/thence train words --data $(DATA) --out $(OUT)
+
+relatedness: .venv/.installed-dev
+	$(BIN)/thence train relatedness labels/stories --data $(DATA) --out $(OUT)
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

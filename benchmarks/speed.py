@@ -27,17 +27,24 @@ LANGUAGES = {
 CORES = sorted(os.sched_getaffinity(0))
 BERT_SHARE = 12
 """BERT reads every twelfth article, and its time is scaled up by token count."""
+# The kernel's own figure for a child's peak would count what its parent held when it forked.
+MEASURED = """import atexit, sys
+atexit.register(lambda: sys.stderr.write(open("/proc/self/status").read()))
+from thence.cli.main import run
+run()"""
 
 
-def command(path, workers):
+def command(*arguments):
     """Seconds and peak megabytes of the whole command, start-up included."""
-    os.sched_setaffinity(0, CORES[:workers])
-    line = [sys.executable, "-m", "thence", "analyze", path, "--workers", str(workers)]
+    line = [sys.executable, "-c", MEASURED, *map(str, arguments)]
     start = time.perf_counter()
-    process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{line} failed"
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    done = subprocess.run(line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return time.perf_counter() - start, int(re.findall(rb"VmHWM:\s*(\d+)", done.stderr)[-1]) / 1024
+
+
+def analyze(path, workers):
+    os.sched_setaffinity(0, CORES[:workers])
+    return command("analyze", path, "--workers", workers)
 
 
 def timed(work):
@@ -77,14 +84,13 @@ def main():
     model = re.search("model name.*: (.*)", cpu)[1]
     print(f"{model}, {'with' if 'vnni' in cpu else 'without'} VNNI\n")
     texts, rows = {}, {}
-    # The commands go first: a child's peak memory counts what its parent held when it forked.
     for lang, (corpus, _, _) in LANGUAGES.items():
         articles = records(options.data / "corpora" / corpus / "test.jsonl.xz")
         texts[lang] = [article["text"] for article in islice(articles, options.articles)]
         with TemporaryDirectory() as scratch:
             path = Path(scratch, "articles.jsonl")
             path.write_text("\n".join(json.dumps({"text": text}) for text in texts[lang]))
-            (one, memory), (two, _) = command(path, 1), command(path, 2)
+            (one, memory), (two, _) = analyze(path, 1), analyze(path, 2)
         example = Path(__file__).parents[1] / "examples" / f"{lang}.txt"
         rows[lang] = {
             "Characters": sum(map(len, texts[lang])),
@@ -93,11 +99,15 @@ def main():
             "Two workers over one": one / two,
             "Peak memory of one worker (MB)": memory,
             "One short article from a cold start (s)": statistics.median(
-                command(example, 1)[0] for _ in range(5)
+                analyze(example, 1)[0] for _ in range(5)
             ),
         }
     os.sched_setaffinity(0, CORES[:1])
     thence.analyze("The model is loaded before the library is timed.")
+    for lang in LANGUAGES:
+        parts = [text[:2000] for text in texts[lang][:10]]
+        apart, joined = (timed(map(thence.analyze, x)) for x in (parts, ["\n".join(parts)]))
+        rows[lang]["Ten articles as one, over the time of one"] = 10 * joined / apart
     for lang, (_, bert_name, spacy_name) in LANGUAGES.items():
         one = rows[lang]["Command, one core (s)"]
         bert, spacy = bert_seconds(bert_name, texts[lang]), spacy_seconds(spacy_name, texts[lang])

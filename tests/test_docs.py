@@ -6,7 +6,16 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/usage.md",
+        "docs/timelines.md",
+        "docs/collections.md",
+        "docs/relatedness.md",
+    ],
+)
 def test_examples_run_and_print_what_their_comments_say(page, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     [code] = re.findall(r"```python\n(.*?)```", Path(page).read_text("utf-8"), re.S)

@@ -34,11 +34,11 @@ def test_workers_need_no_main_guard_and_no_torch(tmp_path, examples):
     script = tmp_path / "script.py"
     script.write_text(
         "import sys, thence\n"
-        "docs = list(thence.read(sys.argv[1])) * 25\n"
+        "docs = list(thence.read(sys.argv[1])) * 4\n"
         "print(len(list(thence.analyze_many(docs, workers=2))), 'torch' in sys.modules)\n"
     )
     done = subprocess.run([sys.executable, script, examples], capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("50 False\n", "")
+    assert (done.stdout, done.stderr) == ("60 False\n", "")
 
 
 def test_a_document_is_copied_and_keeps_its_fields():

@@ -79,7 +79,7 @@ def test_evaluate_scores_from_text_alone(tmp_path):
 
 def test_a_page_and_timeml_are_whole_files(examples, tmp_path):
     _, page, _ = run("analyze", examples, "--format", "html", PYTHONIOENCODING="cp1252")
-    assert (page.count("<!doctype html>"), page.count("<article"), "逮捕" in page) == (1, 2, True)
+    assert (page.count("<!doctype html>"), page.count("<article"), "逮捕" in page) == (1, 15, True)
     (tmp_path / "a.tml").write_text(run("analyze", examples, "--format", "timeml")[1], "utf-8")
     again = rows(run("analyze", tmp_path)[1])
     assert [row["text"] for row in again] == [d.text for d in thence.read(examples)]
@@ -97,3 +97,37 @@ def test_evaluate_order_labels_the_given_pairs(tmp_path):
     gold.write_text(json.dumps({**record, "relations": [{**pair, "source": "z"}]}))
     code, _, [error] = run("evaluate", "order", gold)
     assert (code, "'z'" in error) == (1, True)
+
+
+def test_a_collection_from_the_command_line(examples, tmp_path):
+    db = ("--db", tmp_path / "a.db")
+    assert run("add", examples / "stories.jsonl", *db)[2][-1].startswith("thence: 13 added")
+    assert "13 unchanged" in run("add", examples / "stories.jsonl", "--refresh", *db)[2][-1]
+    story = rows(run("stories", *db)[1])[0]
+    assert (len(story["documents"]), bool(story["title"])) == (6, True)
+    assert rows(run("related", "nepal-1", *db)[1])[0]["id"] == "nepal-2"
+    assert rows(run("related", examples / "zh.txt", *db)[1])[0]["id"].startswith("fire")
+    assert [row["id"] for row in rows(run("search", "--where", "desk=sport", *db)[1])] == ["cup-1"]
+    for asked in (
+        ["timeline", "--story", story["id"]],
+        ["search", "Okoro"],
+        ["related", "blast-1"],
+    ):
+        assert "Okoro" in run(*asked, *db, "--format", "table")[1]
+    run("correct", "cup-1", "--date", "2020-01-05", *db)
+    run("remove", "fire-1", *db)
+    stored = {row["id"]: row["date"] for row in rows(run("export", *db)[1])}
+    assert (len(stored), stored["cup-1"]) == (12, "2020-01-05")
+    for wrong in (
+        ["related", "nobody"],
+        ["timeline", "--story", "s99"],
+        ["search", "--since", "x"],
+    ):
+        code, output, errors = run(*wrong, *db)
+        assert (code, output, len(errors)) == (1, "", 1)
+
+
+def test_articles_piped_one_by_one_are_all_kept(tmp_path):
+    for text in (b"Police arrested Lee.", b"A flood destroyed the bridge."):
+        _, _, [summary] = run("add", "-", "--db", tmp_path / "a.db", stdin=text)
+    assert summary.endswith("holds 2")

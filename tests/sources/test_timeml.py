@@ -8,9 +8,11 @@ from thence.views.timeml import timeml_file
 
 ARTICLE = """<?xml version="1.0" ?>
 <TimeML><DOCID>a1</DOCID>
-<DCT><TIMEX3 tid="t0" type="DATE" value="2024-01-02" functionInDocument="CREATION_TIME">x</TIMEX3></DCT>
+<DCT><TIMEX3 tid="t0" type="DATE" value="2024-01-02"
+ functionInDocument="CREATION_TIME">x</TIMEX3></DCT>
 <TITLE>Raid</TITLE>
-<TEXT>Lee &amp; 王 <EVENT eid="e1">fled</EVENT> <TIMEX3 tid="t1" type="DATE" value="2023-12-31">Sunday</TIMEX3>, not <EVENT eid="e2">paying</EVENT>.</TEXT>
+<TEXT>Lee &amp; 王 <EVENT eid="e1">fled</EVENT> <TIMEX3 tid="t1" type="DATE" value="2023-12-31"
+>Sunday</TIMEX3>, not <EVENT eid="e2">paying</EVENT>.</TEXT>
 <MAKEINSTANCE eventID="e1" eiid="ei1"/><MAKEINSTANCE eventID="e2" eiid="ei2" polarity="NEG"/>
 <TLINK relType="AFTER" eventInstanceID="ei1" relatedToEventInstance="ei2"/>
 <TLINK relType="IS_INCLUDED" eventInstanceID="ei1" relatedToTime="t1"/>
@@ -32,7 +34,7 @@ def test_a_file_gives_its_text_and_annotation(tmp_path, name, encoding):
     ("content", "cause"),
     [
         (ARTICLE[:200], "not well-formed"),
-        ("<rss><item>Lee fled.</item></rss>", "not TimeML"),
+        ("<note>Lee fled.</note>", "neither TimeML"),
         ('<!DOCTYPE a [<!ENTITY x "y">]><TimeML>&x;</TimeML>', "entities"),
         ("<TimeML><TEXT> </TEXT></TimeML>", "empty"),
     ],

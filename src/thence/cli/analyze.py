@@ -7,12 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
-from thence.cli import output
+from thence.cli import inputs, output
 from thence.document import Document
 from thence.errors import check_choice
 from thence.models.folder import ModelFolder
 from thence.pipeline import analyze_many
-from thence.sources.files import read
 
 
 class Shape(StrEnum):
@@ -23,24 +22,25 @@ class Shape(StrEnum):
 
 
 def analyze(
-    inputs: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="INPUT...", help="Text, JSON Lines or TimeML files, folders, or - for stdin."
-        ),
-    ],
-    date: Annotated[str | None, typer.Option(help="The date of articles that have none.")] = None,
-    lang: Annotated[str | None, typer.Option(help="en or zh.  [default: detected]")] = None,
+    paths: inputs.InputsArgument,
+    date: output.DateOption = None,
+    lang: output.LangOption = None,
     schema: output.SchemaOption = "news",
     everything: Annotated[
         bool, typer.Option("--all", help="Also show minor events in a table or page.")
     ] = False,
+    text_column: inputs.TextColumnOption = None,
+    title_column: inputs.TitleColumnOption = None,
+    date_column: inputs.DateColumnOption = None,
+    id_column: inputs.IdColumnOption = None,
+    date_order: inputs.DateOrderOption = None,
     workers: output.WorkersOption = None,
     model: output.ModelOption = None,
     shape: Annotated[Shape | None, typer.Option("--format", help=output.FORMAT_HELP)] = None,
 ) -> None:
     """Find the events in articles, and put them on a timeline."""
-    documents = analyze_many(read(*inputs), workers, date, lang, schema, model)
+    given = inputs.read_inputs(paths, text_column, title_column, date_column, id_column, date_order)
+    documents = analyze_many(given, workers, date, lang, schema, model)
     shape = shape or (Shape.table if output.wants_table(None) else Shape.jsonl)
     failed = False
 

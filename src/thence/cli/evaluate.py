@@ -1,7 +1,8 @@
 """`thence evaluate`."""
 
+import logging
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,12 +16,16 @@ def evaluate(
         str,
         typer.Argument(
             help="events, slots, spans, dates, order, timeline, coreference, coverage, "
-            "or a set's own: ewt, iflytek, gap, gum."
+            "relatedness, stories, or a set's own: ewt, iflytek, gap, gum."
         ),
     ],
     file: Annotated[Path, typer.Argument(help="Labelled documents, as JSON Lines.")],
     schema: output.SchemaOption = "news",
     labels: Annotated[str, typer.Option(help="For order: matres or tbdense.")] = "matres",
+    dates: Annotated[
+        bool, typer.Option(help="For relatedness and stories: use articles' dates.")
+    ] = False,
+    dev: Annotated[Path | None, typer.Option(help="For stories: tunes the TF-IDF rival.")] = None,
     predictions: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Write the analysed documents here.")
     ] = None,
@@ -37,6 +42,9 @@ def evaluate(
 
     if predictions and predictions.exists() and file.exists() and predictions.samefile(file):
         raise InputError(f"{file}: --predictions would overwrite the labels; name another file")
+    if task in ("relatedness", "stories"):
+        output.write_rows(_stories(task, file, dev, dates, data, workers, model), shape)
+        return
     if task == "order":
         rows, predicted = tasks.evaluate_order([file], labels.lower(), model, data)
     else:
@@ -46,3 +54,26 @@ def evaluate(
         with predictions.open("wb") as stream:
             stream.writelines(json_line(document.to_dict()) for document in predicted)
     output.write_rows(rows, shape)
+
+
+def _stories(
+    task: str,
+    file: Path,
+    dev: Path | None,
+    dates: bool,
+    data: Path | None,
+    workers: int | None,
+    model: Path | None,
+) -> list[dict[str, Any]]:
+    from thence.evaluation import relatedness
+
+    tuning = relatedness.read_stories(dev, data, dates) if dev else []
+    articles = relatedness.described(relatedness.read_stories(file, data, dates), model, workers)
+    if task == "stories":
+        return relatedness.score_stories(articles, tuning)
+    try:
+        from thence.training.words import encode
+    except ModuleNotFoundError:
+        logging.getLogger("thence").info("the MiniLM row needs the `train` extra")
+        return relatedness.score_relatedness(articles, None)
+    return relatedness.score_relatedness(articles, encode)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from thence import __version__
-from thence.cli import analyze, evaluate, output, train
+from thence.cli import add, analyze, ask, evaluate, output, train
 from thence.errors import ThenceError
 
 app = typer.Typer(
@@ -19,6 +19,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(analyze.analyze)
+for command in (
+    add.add,
+    add.remove,
+    add.correct,
+    ask.search,
+    ask.related,
+    ask.stories,
+    ask.timeline,
+    ask.verbs,
+    ask.export,
+):
+    app.command()(command)
 app.command()(analyze.schemas)
 app.command()(evaluate.evaluate)
 app.add_typer(train.app, name="train")

@@ -29,6 +29,9 @@ ModelOption = Annotated[
 ]
 SchemaOption = Annotated[str, typer.Option(help="Event types to use; `thence schemas` lists them.")]
 WorkersOption = Annotated[int | None, typer.Option(help="Processes.  [default: one a core]")]
+DateOption = Annotated[str | None, typer.Option(help="The date of articles that have none.")]
+LangOption = Annotated[str | None, typer.Option(help="en or zh.  [default: detected]")]
+DbOption = Annotated[Path, typer.Option(metavar="FILE", help="The collection.")]
 DataOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The folder of public sets and corpora.")
 ]

@@ -92,10 +92,35 @@ def linker(
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Start anew, not from the model's own linker.")
     ] = False,
-    passes: Annotated[float, typer.Option(min=0.1, help="Over the training articles.")] = 5,
+    passes: Annotated[float, typer.Option(min=0.1, help="Over the training articles.")] = 4,
     seed: int = 13,
 ) -> None:
     """Train the order and coreference heads on a model's encoder, which stays as it is."""
     with _extra():
         from thence.training.linker.run import Plan, train
     train(Plan(out, passes, seed, files or [], dev or [], test or [], data, model, fresh))
+
+
+OutOption = Annotated[Path, typer.Option(metavar="DIR", help="Gets the folder of weights.")]
+NeededData = Annotated[Path, typer.Option(metavar="DIR", help="The folder of public sets.")]
+
+
+@app.command()
+def words(data: NeededData, out: OutOption) -> None:
+    """Distil the table of word vectors, specialise its verbs, and count terms."""
+    with _extra():
+        from thence.training.words import train
+    train(data, out)
+
+
+@app.command()
+def relatedness(
+    labels: Annotated[Path, typer.Argument(help="The folder of our own labelled stories.")],
+    data: NeededData,
+    out: OutOption,
+    seed: int = 13,
+) -> None:
+    """Learn the default relatedness score from the public sets of stories."""
+    with _extra():
+        from thence.training.relatedness import train
+    train(data, labels, out, seed)

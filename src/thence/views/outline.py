@@ -1,10 +1,9 @@
 """What the timeline views show of a document, and under which heading."""
 
-from bisect import bisect_right
 from dataclasses import dataclass
 
-from thence.document import Argument, Document, Span
-from thence.happenings import Happening, happenings, names
+from thence.document import Document, Span
+from thence.happenings import SALIENT, Happening, happenings, name_of, names, sentence_of
 from thence.reading.reporting import is_reporting
 from thence.timeline.extent import extent
 
@@ -15,8 +14,8 @@ HEADINGS = {
     "negated": "Did not happen",
     "unplaced": "Not placed in time",
 }
-SALIENT, FEWEST = 0.35, 6
-"""Shown without a type: what is this salient, and the best of the rest on a short timeline."""
+FEWEST = 6
+"""Shown without a type: what is salient, and the best of the rest on a short timeline."""
 
 
 @dataclass(slots=True)
@@ -26,6 +25,9 @@ class Entry:
     arguments: list[tuple[str, str, str | None]]
     """Role or slot, wording, and the name that the wording stands for."""
     with_previous: bool
+    key: bool
+    tellings: int
+    """How many sentences mention it."""
 
 
 def outline(document: Document, everything: bool = False) -> tuple[dict[str, list[Entry]], int]:
@@ -41,8 +43,10 @@ def outline(document: Document, everything: bool = False) -> tuple[dict[str, lis
             Entry(
                 one,
                 sentence_of(document, one.event),
-                [(a.role or a.slot or "", a.text, _name(a, known)) for a in one.arguments],
+                [(a.role or a.slot or "", a.text, name_of(a, known)) for a in one.arguments],
                 one.step is not None and n > 0 and members[n - 1].step == one.step,
+                one.event.id in document.key_events,
+                len({sentence_of(document, event).start for event in one.mentions}),
             )
             for n, one in enumerate(members)
         ]
@@ -51,19 +55,9 @@ def outline(document: Document, everything: bool = False) -> tuple[dict[str, lis
     return sections, len(every) - len(shown)
 
 
-def sentence_of(document: Document, span: Span) -> Span:
-    n = bisect_right(document.sentences, span.start, key=lambda sentence: sentence.start)
-    return document.sentences[n - 1] if n else Span.of(document.text, 0, len(document.text))
-
-
 def _section(happening: Happening) -> str:
     status = happening.event.status or "actual"
     return "unplaced" if status == "actual" and happening.step is None else status
-
-
-def _name(argument: Argument, known: dict[int, str]) -> str | None:
-    name = None if argument.chain is None else known.get(argument.chain)
-    return name if name and name.casefold() not in argument.text.casefold() else None
 
 
 def _notable(document: Document, every: list[Happening]) -> list[Happening]:
@@ -84,5 +78,6 @@ def _notable(document: Document, every: list[Happening]) -> list[Happening]:
         and (salience(one) >= SALIENT or not told)
         and sentence_of(document, one.event).start not in covered
     )
+    chosen += (one for one in every if one.event.id in document.key_events)
     kept = set(map(id, chosen))
     return [one for one in every if id(one) in kept]

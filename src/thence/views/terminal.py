@@ -20,16 +20,13 @@ def timeline_table(document: Document, everything: bool = False) -> RenderableTy
     facts = [document.title or document.id, document.lang, document.date]
     heading = Text(printable(" · ".join(fact for fact in facts if fact)), "bold")
     sections, hidden = outline(document, everything)
-    note = Text(f"{hidden} minor not shown; --all lists them.\n" if hidden else "", "dim")
+    notes = ["★ marks key events."] * bool(document.key_events)
+    notes += [f"{hidden} minor not shown; --all lists them."] * bool(hidden)
+    note = Text(" ".join(notes) + "\n", "dim")
     if not sections:
         return Group(heading, note if hidden else Text("No events.\n", "dim"))
-    table = Table(
-        Column("When", overflow="fold", width=10),
-        Column("What", overflow="fold", ratio=1),
-        Column("Evidence", overflow="fold", ratio=1),
-        box=box.HORIZONTALS,
-        expand=True,
-        pad_edge=False,
+    table = plain_table(
+        Column("When", width=10), Column("What", ratio=1), Column("Evidence", ratio=1)
     )
     for key, entries in sections.items():
         style, step, last = _STYLES.get(key, "dim"), 0, None
@@ -37,25 +34,37 @@ def timeline_table(document: Document, everything: bool = False) -> RenderableTy
             table.add_row("", Text(HEADINGS[key].upper(), f"bold {style}"), end_section=True)
         for entry in entries:
             step += not entry.with_previous
-            date = (
-                printable(entry.happening.event.date or "").replace("T", "\n").replace("/", " to ")
-            )
             evidence = Text("(same)", "dim") if entry.sentence is last else _evidence(entry)
             what = _what(entry, f"{step}. " if key == "actual" else "")
-            table.add_row(Text(date, style), what, evidence, end_section=True)
+            table.add_row(when(entry.happening.event.date, style), what, evidence, end_section=True)
             last = entry.sentence
     return Group(heading, table, note)
 
 
 def _what(entry: Entry, number: str) -> Text:
-    event, told = entry.happening.event, len(entry.happening.mentions)
+    event, told = entry.happening.event, entry.tellings
     text = Text.assemble((number, "dim"), (printable(event.text), "bold"))
+    text.append(" ★" if entry.key else "", "yellow")
     text.append(printable(f"  {event.type}" if event.type else ""), "cyan")
     text.append(f"  ×{told}" if told > 1 else "", "dim")
-    for role, words, name in entry.arguments:
-        text.append(f"\n{printable(role)}: ", "dim").append(printable(words))
-        text.append(printable(f" [{name}]" if name else ""), "magenta")
+    for argument in entry.arguments:
+        add_argument(text, *argument)
     return text
+
+
+def add_argument(text: Text, role: str, words: str, name: str | None) -> None:
+    text.append(f"\n{printable(role)}: ", "dim").append(printable(words))
+    text.append(printable(f" [{name}]" if name else ""), "magenta")
+
+
+def when(date: str | None, style: str = "green") -> Text:
+    return Text(printable(date or "").replace("T", "\n").replace("/", " to "), style)
+
+
+def plain_table(*columns: Column) -> Table:
+    for column in columns:
+        column.overflow = "fold"
+    return Table(*columns, box=box.HORIZONTALS, expand=True, pad_edge=False)
 
 
 def _evidence(entry: Entry) -> Text:

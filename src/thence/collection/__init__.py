@@ -1,0 +1,1 @@
+"""Articles stored in one SQLite file, and the questions put to them."""

@@ -1,0 +1,94 @@
+"""The articles most like one article: an index shortlists, and the full score ranks."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from thence.collection.records import load_facts
+from thence.collection.store import Store
+from thence.meaning.words import shipped_words
+from thence.relatedness.description import DENSE
+from thence.relatedness.evidence import Outline, Shared, shared
+from thence.relatedness.profile import Profile, Profiles
+from thence.relatedness.scorer import shipped_scorer
+from thence.relatedness.stories import best_of, key_terms
+
+QUERY_TERMS, POSTINGS = 60, 300
+"""So many of the article's terms are looked up, each among the articles that weigh it most."""
+BY_TERMS, BY_GIST = 200, 60
+AT_ONCE = 2000
+
+
+@dataclass(slots=True)
+class Related:
+    id: str
+    title: str
+    date: str | None
+    score: float
+    evidence: list[Shared]
+
+
+class Finder:
+    def __init__(self, store: Store) -> None:
+        self._store, self._loaded_at = store, -1
+
+    def related(
+        self, profile: Profile, outline: Outline, own: int, top: int, exact: bool
+    ) -> list[Related]:
+        db = self._store.db
+        if exact or self._store.value("SELECT max(number) FROM articles") <= 2 * BY_TERMS:
+            rows = db.execute("SELECT number, data FROM profiles")
+        else:
+            numbers = {*self._by_terms(profile, top), *self._by_gist(profile, top)}
+            query = (
+                "SELECT number, data FROM profiles WHERE number IN (SELECT value FROM json_each(?))"
+            )
+            rows = db.execute(query, (json.dumps(sorted(numbers)),))
+        best: list[tuple[float, int]] = []
+        while part := list(islice(rows, AT_ONCE)):
+            scores = shipped_scorer().against(
+                Profiles([Profile.from_bytes(data) for _, data in part]), profile
+            )
+            found = (
+                (-score, n) for score, (n, _) in zip(scores.tolist(), part, strict=True) if n != own
+            )
+            best = sorted([*best, *found])[:top]
+        query = "SELECT id, title, date FROM articles WHERE number = ?"
+        return [
+            Related(
+                name,
+                title,
+                date,
+                round(-score, 4),
+                shared(outline, load_facts(db, n).outline, shipped_words()),
+            )
+            for score, n in best
+            for name, title, date in db.execute(query, (n,))
+        ]
+
+    def _by_terms(self, profile: Profile, top: int) -> Iterable[int]:
+        totals: dict[int, float] = defaultdict(float)
+        query = "SELECT number, weight FROM postings WHERE term = ? ORDER BY weight DESC LIMIT ?"
+        for term, own in key_terms(profile, QUERY_TERMS):
+            for number, weight in self._store.db.execute(query, (term, POSTINGS + top)).fetchall():
+                totals[number] += own * weight
+        return sorted(totals, key=totals.__getitem__, reverse=True)[: BY_TERMS + 2 * top]
+
+    def _by_gist(self, profile: Profile, top: int) -> Iterable[int]:
+        """The nearest of each language, since no term joins the two."""
+        if self._loaded_at != (changes := self._store.value("SELECT changes FROM counters")):
+            numbers, chinese, data = zip(
+                *self._store.db.execute("SELECT * FROM gists"), (0, 0, b""), strict=True
+            )
+            self._numbers, self._chinese = np.array(numbers[:-1]), np.array(chinese[:-1], bool)
+            self._gists = np.frombuffer(b"".join(data), np.int8).reshape(-1, profile.dense.shape[1])
+            self._loaded_at = changes
+        gist = profile.dense[DENSE.index("gist")].astype(np.float32)
+        parts = np.array_split(self._gists, 1 + len(self._gists) // AT_ONCE)
+        cosines = np.concatenate([part.astype(np.float32) @ gist for part in parts])
+        for rows in (self._chinese, ~self._chinese):
+            yield from self._numbers[rows][best_of(cosines[rows], BY_GIST + top)].tolist()

@@ -1,7 +1,6 @@
 """The articles most like one article: an index shortlists, and the full score ranks."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -17,7 +16,7 @@ from thence.relatedness.profile import Profile, Profiles
 from thence.relatedness.scorer import shipped_scorer
 from thence.relatedness.stories import best_of, key_terms
 
-QUERY_TERMS, POSTINGS = 60, 300
+QUERY_TERMS, POSTINGS = 50, 1000
 """So many of the article's terms are looked up, each among the articles that weigh it most."""
 BY_TERMS, BY_GIST = 200, 60
 AT_ONCE = 2000
@@ -71,12 +70,17 @@ class Finder:
         ]
 
     def _by_terms(self, profile: Profile, top: int) -> Iterable[int]:
-        totals: dict[int, float] = defaultdict(float)
-        query = "SELECT number, weight FROM postings WHERE term = ? ORDER BY weight DESC LIMIT ?"
+        query = """SELECT group_concat(number || ' ' || weight, ' ')
+            FROM (SELECT * FROM postings WHERE term = ? ORDER BY weight DESC LIMIT ?)"""
+        lists = [np.zeros((0, 2))]
         for term, own in key_terms(profile, QUERY_TERMS):
-            for number, weight in self._store.db.execute(query, (term, POSTINGS + top)).fetchall():
-                totals[number] += own * weight
-        return sorted(totals, key=totals.__getitem__, reverse=True)[: BY_TERMS + 2 * top]
+            # One string crosses into Python several times as fast as a thousand rows.
+            [text] = self._store.db.execute(query, (term, POSTINGS + top)).fetchone()
+            lists.append(np.fromstring(text or "", np.int64, sep=" ").reshape(-1, 2) * [1, own])
+        numbers, products = np.vstack(lists).T
+        distinct, places = np.unique(numbers.astype(np.int64), return_inverse=True)
+        totals = np.bincount(places, products).astype(np.float32)
+        return distinct[best_of(totals, BY_TERMS + 2 * top)].tolist()
 
     def _by_gist(self, profile: Profile, top: int) -> Iterable[int]:
         """The nearest of each language, since no term joins the two."""

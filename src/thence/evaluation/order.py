@@ -17,8 +17,8 @@ from thence.reading.pairs import near_pairs, with_asked
 from thence.reading.passage import split
 from thence.stages import Analyst
 
-COMMIT = 0.38
-"""MATRES's F1 skips VAGUE answers, so a guess pays where its chance is above half that F1."""
+COMMIT = 0.3
+"""MATRES's F1 skips VAGUE answers, so a guess pays from about this chance on. Chosen on dev."""
 _THREE = ("BEFORE", "AFTER", "OVERLAP")
 
 
@@ -35,9 +35,13 @@ def label_pairs(analyst: Analyst, gold: Document, scheme: str) -> tuple[Document
     results = []
     for attention in (True, False):
         chances = analyst.linker.order(notes, pairs, len(near), scheme, attention)[rows]
-        bids = chances.copy()
+        bids = chances
         if scheme == "matres":
-            bids[:, -1] = COMMIT
+            # The timeline's output also compares starts, and has seen more kinds of news.
+            starts = analyst.linker.order(notes, pairs, len(near), "timeline", attention)[rows, :2]
+            starts *= chances[:, :2].sum(1, keepdims=True) / starts.sum(1, keepdims=True)
+            chances[:, :2] = (chances[:, :2] + starts) / 2
+            bids = np.column_stack([chances[:, :-1], np.full(len(rows), COMMIT)])
         relations = []
         for old, pair, row, best in zip(
             gold.relations, asked, chances, bids.argmax(1), strict=True

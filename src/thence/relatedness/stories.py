@@ -30,7 +30,8 @@ class Group:
 
 def key_terms(profile: Profile, count: int = KEY_TERMS) -> list[tuple[int, float]]:
     """The terms under which an article is indexed."""
-    ids, weights = profile.bags[0]
+    (ids, weights), (_, more) = profile.bags[:2]
+    weights = (weights + more) / 2
     best = np.argsort(-weights, kind="stable")[:count]
     return list(zip(ids[best].tolist(), weights[best].tolist(), strict=True))
 

@@ -25,7 +25,9 @@ from thence.relatedness.stories import link_stories
 log = logging.getLogger("thence")
 SETS = {"ecbplus": 600, "dtels_zh": 1600, "allsides_neus": 1800}
 """How many of each set's training articles are read."""
-STEPS, GROUP, GROUPS, RATE, DECAY = 350, 190, 14, 0.04, 2e-4
+STEPS, GROUP, GROUPS, RATE, DECAY = 420, 210, 12, 0.035, 2e-4
+OWN = ("en", "across", "zh", "across")
+"""Our own sets take turns, since their stories are drawn less evenly than the public ones."""
 DOUBTS = (-2.0, -1.5, -1.0, -0.5, 0.0, 0.5)
 TERM_HIDDEN, PAIR_HIDDEN = 12, 6
 Sets = dict[str, list[Description]]
@@ -54,6 +56,7 @@ class _Group:
         self.fixed = torch.from_numpy(profiles.among()[..., 2:])
         self.side = torch.from_numpy(profiles.chinese), torch.from_numpy(profiles.terms).log1p()
         self.same = torch.from_numpy(same_story(articles)).float()
+        self.counted = torch.ones_like(self.same, dtype=torch.bool)
         kept = [
             np.argsort(-a.term_features[:, 0] * (1 + a.term_features[:, 1]))[: 2 * KEPT_TERMS]
             for a in articles
@@ -76,7 +79,7 @@ class _Group:
         matrix = torch.zeros(size, int(self.columns.max()) + 1, 2)
         matrix[self.rows[self.shared], self.columns] = (values / lengths[self.rows])[self.shared]
         matrix = matrix.permute(2, 0, 1).contiguous()
-        first, second = torch.triu_indices(size, size, 1)
+        first, second = self.counted.triu(1).nonzero().T
         cosines = (matrix @ matrix.transpose(1, 2))[:, first, second].T
         sides = [(self.side[0][rows], self.side[1][rows]) for rows in (first, second)]
         odds = logits(
@@ -85,7 +88,7 @@ class _Group:
         same = self.same[first, second]
         return functional.binary_cross_entropy_with_logits(
             odds, same, reduction="sum"
-        ) / same.sum().clamp(1)
+        ) / same.sum().clamp(len(self.same) / 2)
 
 
 def _groups(articles: list[Description], start: Scorer, chance: random.Random) -> list[_Group]:
@@ -130,11 +133,16 @@ def fit(sets: Sets, seed: int) -> dict[str, np.ndarray]:
         return found | {"days": np.array(0, np.float32), "doubts": np.zeros(2)}
 
     chance = random.Random(seed)
-    groups = [_groups(articles, Scorer(arrays()), chance) for articles in sets.values()]
+    groups = {name: _groups(part, Scorer(arrays()), chance) for name, part in sets.items()}
+    # The written reports are short; this adds unrelated full articles in two languages.
+    groups["across"] = _groups(sets["en"] + sets["zh"], Scorer(arrays()), chance)
+    for group in groups["across"]:
+        group.counted = group.side[0][:, None] != group.side[0]
     optimizer = torch.optim.Adam([weight.requires_grad_() for weight in weights.values()])
     for step in range(STEPS):
         optimizer.param_groups[0]["lr"] = RATE * (1 - step / STEPS)
-        loss = torch.stack([chance.choice(part).loss(weights) for part in groups]).mean()
+        names = [*SETS, OWN[step % len(OWN)]]
+        loss = torch.stack([chance.choice(groups[name]).loss(weights) for name in names]).mean()
         size = sum(w.square().sum() for name, w in weights.items() if not name.startswith("linear"))
         (loss + DECAY * size).backward()
         optimizer.step()

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import thence
 from thence import Document, Span, Time
 from thence.timeline.dates import add_dates
+from thence.timeline.extent import extent
 
 
 def values(marked, date="2024-01-02", kind="DATE", lang=None):
@@ -42,6 +43,7 @@ def values(marked, date="2024-01-02", kind="DATE", lang=None):
         ("[the 1990s]", "1990/1999"),
         ("[February 30]", None),
         ("[recently]", None),
+        ("[1月1日22时至2时]", "2024-01-01T22:00"),
         ("payable May [12]", "2024-05-12"),
         ("at [9 p.m.] on [Monday]", "2024-01-01T21:00"),
         ("[New Year's Eve]", "2023-12-31"),
@@ -95,6 +97,7 @@ def test_nothing_relative_resolves_without_an_article_date():
 
 
 PIECES = [*"0139年月日周三十半前至:-. ", "9999", "May ", "ago", " to ", "next ", "year", "pm", "a "]
+PIECES += ["0世纪90年代", "9点", "3点", "下半年", "last week"]
 
 
 @given(
@@ -106,6 +109,8 @@ PIECES = [*"0139年月日周三十半前至:-. ", "9999", "May ", "ago", " to ",
 def test_any_span_gives_an_iso_value_or_none(spans, date, kind, lang):
     for value in values("".join(f"[{span}]" for span in spans), date, kind, lang):
         assert value is None or re.fullmatch(r"P[\dT.YMWDHS]+|\d{4}[-\dWQT:/]*", value)
+        if value and value[0] != "P":
+            assert extent(value)[0] <= extent(value)[1]
 
 
 def test_events_take_their_dates_by_tense():

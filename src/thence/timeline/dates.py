@@ -146,7 +146,7 @@ def _value(time: Time, rules: ModuleType, context: Context) -> tuple[str | None,
     if time.type in ("DURATION", "SET"):
         return (duration(rules.amounts(text)) if len(parts) == 1 else None), None
     said = rules.parse(text)
-    if said.decade:
+    if said.decade and 100 <= said.decade < 1000:
         return f"{said.decade}0/{said.decade}9", None
     period = resolve(said, context)
     if period and period.unit == "year" and said.half:
@@ -169,7 +169,9 @@ def _range(parts: list[str], rules: ModuleType, context: Context) -> tuple[str, 
     end = start and resolve(last, replace(context, earlier=start, close=True))
     if start and end and start.unit == end.unit and start.day <= end.day:
         opening, closing = str(_iso(start, first)), str(_iso(end, last))
-        return (opening if opening.startswith(closing) else f"{opening}/{closing}"), end
+        # "10 pm to 2 am" ends on a day that the text does not give.
+        alone = opening.startswith(closing) or extent(closing)[1] < extent(opening)[0]
+        return (opening if alone else f"{opening}/{closing}"), end
     return None
 
 

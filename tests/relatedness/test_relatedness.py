@@ -19,11 +19,11 @@ ARTICLES = st.lists(st.sampled_from(TEXTS), max_size=4).map("".join)
 
 
 def test_an_event_is_a_polygon_and_events_share_a_node():
-    document = thence.analyze("Anna Berg sold Halden in Leeds. She resigned.")
+    document = thence.analyze("Anna Berg sold the mill in Leeds. She resigned.")
     graph = event_graph(document, shipped_words())
     edges = {frozenset(graph.labels[n] for n in edge) for edge in graph.edges[graph.weights == 1]}
-    spokes = [("sell", "Anna Berg"), ("sell", "Halden"), ("sell", "Leeds"), ("resign", "Anna Berg")]
-    ring = [("Anna Berg", "Halden"), ("Halden", "Leeds"), ("Leeds", "Anna Berg")]
+    spokes = [("sell", "Anna Berg"), ("sell", "mill"), ("sell", "Leeds"), ("resign", "Anna Berg")]
+    ring = [("Anna Berg", "mill"), ("mill", "Leeds"), ("Leeds", "Anna Berg")]
     assert edges == set(map(frozenset, spokes + ring))
     assert graph.labels[graph.ranks(salient=False).argmax()] == "Anna Berg"
 

@@ -1,6 +1,7 @@
 """A model folder read back as a trainable network, its int8 weights widened again."""
 
 import io
+import re
 
 import numpy as np
 import onnx
@@ -43,8 +44,8 @@ def stored_weights(graph: onnx.GraphProto) -> dict[str, np.ndarray]:
 
     weights = {n.removesuffix(".T"): w.T if n.endswith(".T") else w for n, w in stored.items()}
     for name in stored:
-        if name.endswith(".T_quantized"):
-            weights[name.removesuffix(".T_quantized")] = widened(name).T
+        if turned := re.fullmatch(r"(.*)(?:\.T|_Transposed)_quantized", name):
+            weights[turned[1]] = widened(name).T
         elif name.endswith(".weight_quantized"):
             weights[name.removesuffix("_quantized")] = widened(name)
     for node in graph.node:

@@ -70,3 +70,15 @@ def test_a_batch_date_serves_only_undated_documents():
 def test_bad_calls_say_what_to_do(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = (
+        "import itertools, os, thence\n"
+        "results = thence.analyze_many(itertools.repeat('Lee fled.'), workers=2)\n"
+        "next(results)\n"
+        "os.kill(os.getpid(), 9)\n"
+    )
+    # The workers hold the pipes, so this returns only once they are gone.
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert done.returncode != 0

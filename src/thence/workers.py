@@ -1,5 +1,8 @@
 """Work on a stream of articles, in order, spread over processes when there is enough of it."""
 
+import os
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -46,6 +49,19 @@ def _each(work: Callable[[Item], Result], task: list[Item]) -> list[Result]:
     return [work(item) for item in task]
 
 
+def _follow(parent: int) -> None:
+    """A parent that is killed cannot stop its workers, so each watches for that."""
+
+    def watch() -> None:
+        while os.getppid() == first:
+            time.sleep(0.5)
+        os._exit(1)
+
+    # On Windows a launcher may stand between the two.
+    first = parent if os.name == "posix" else os.getppid()
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _run(
     work: Callable[[Item], Result], tasks: Iterator[list[Item]], workers: int | None
 ) -> Iterator[list[Result]]:
@@ -60,7 +76,9 @@ def _run(
     if workers == 1:
         yield from (_each(work, task) for task in chain(first, tasks))
         return
-    pool = loky.ProcessPoolExecutor(workers, env={"OPENBLAS_NUM_THREADS": "1"})
+    pool = loky.ProcessPoolExecutor(
+        workers, initializer=_follow, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
+    )
     pending: deque[Any] = deque()
     try:
         for task in chain(first, tasks):

@@ -1,6 +1,7 @@
 """The commands that ask a collection."""
 
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -75,7 +76,8 @@ def search(
     rows = top or SEARCH_ROWS
     with thence.Collection(db, create=False) as collection:
         hits = collection.hits(query, rows + 1 if output.wants_table(shape) else top)
-        _show(hits, lambda lists: lists.hits_table(list(hits), rows), shape)
+        with closing(hits):  # before the file, if a pipe ends the listing early
+            _show(hits, lambda lists: lists.hits_table(list(hits), rows), shape)
 
 
 def related(

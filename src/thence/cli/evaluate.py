@@ -43,6 +43,8 @@ def evaluate(
     if predictions and predictions.exists() and file.exists() and predictions.samefile(file):
         raise InputError(f"{file}: --predictions would overwrite the labels; name another file")
     if task in ("relatedness", "stories"):
+        if predictions:
+            raise InputError(f"{task} writes no documents; leave out --predictions")
         output.write_rows(_stories(task, file, dev, dates, data, workers, model), shape)
         return
     if task == "order":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -184,7 +184,7 @@ class Collection:
         """The filters are `type`, `participant`, `role`, `status`, `since`, `until` and `where`."""
         return list(self.hits(Query(words, **filters), top))
 
-    def hits(self, query: Query, top: int | None) -> Iterator[Hit]:
+    def hits(self, query: Query, top: int | None) -> Generator[Hit, None, None]:
         _check_top(top)
         with self._store.reading() as db:
             yield from (

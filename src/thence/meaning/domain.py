@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from thence.errors import InputError
 from thence.meaning.pagerank import pagerank
 from thence.meaning.words import WordVectors, spelt, unit
 from thence.reading.units import HAN
@@ -75,6 +76,8 @@ def neighbours(word: str, words: WordVectors, domain: Domain | None, top: int) -
     There, verbs that share its articles or weigh more move up.
     """
     word = spelt(word).strip().lower()
+    if not words.vector(word, True).any():
+        raise InputError(f"{word!r} is no word; give a verb in its dictionary form")
     known = domain.rows if domain else words.classes
     others = [v for v in known if v != word and bool(HAN.match(v)) == bool(HAN.match(word))]
     similar = words.vectors(others, verbs=True) @ words.vector(word, True)

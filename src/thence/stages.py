@@ -26,13 +26,13 @@ class Analyst:
         self._encoder = lender.reader if lender else self.reader
 
     def analyze(self, document: Document, schema: str) -> Document:
-        result = split(document)
-        encoded: Iterable[Encoded] | None = self.reader.fill(result, schema)
-        if encoded and self._encoder is not self.reader:
-            for _ in encoded:
-                pass
-            encoded = None
-        self.link(result, self.notes(result, encoded))
+        if self._encoder is self.reader:
+            result = split(document)
+            notes = self.notes(result, self.reader.fill(result, schema))
+        else:
+            result = self.reader.read(document, schema)
+            notes = self.notes(result)
+        self.link(result, notes)
         return result
 
     def notes(self, document: Document, encoded: Iterable[Encoded] | None = None) -> Notes:

@@ -18,6 +18,7 @@ from thence.meaning.terms import terms
 from thence.pipeline import Model, report
 from thence.reading.units import fold
 from thence.sources.packed import STDIN
+from thence.sources.records import EMPTY
 from thence.workers import in_workers
 
 log = logging.getLogger("thence")
@@ -62,7 +63,7 @@ class Adder:
     def jobs(self, documents: Iterable[Document], schema: str) -> Iterator[Job]:
         for document in documents:
             if document.error or not document.text.strip():
-                error = document.error or "has an empty text; there is nothing to analyse"
+                error = document.error or EMPTY
                 yield Job(replace(document, text="", error=error), schema)
                 continue
             digest, source = _digest(document), document.source

@@ -15,7 +15,7 @@ from thence.errors import InputError
 from thence.evaluation.gold import read_gold
 from thence.meaning.domain import Domain
 from thence.meaning.terms import spelt_terms
-from thence.meaning.words import WordVectors, shipped_words, unit
+from thence.meaning.words import WordVectors, mean, shipped_words, unit
 from thence.pipeline import Model
 from thence.reading.arrays import Floats
 from thence.reading.units import fold
@@ -108,10 +108,6 @@ def _whole(document: Document) -> str:
     return f"{document.title or ''}\n{document.text}"
 
 
-def _mean(vectors: Floats) -> Floats:
-    return vectors.sum(0) / max(1, len(vectors))
-
-
 def _products(rows: Any) -> Floats:
     return np.array(rows) @ np.array(rows).T
 
@@ -138,7 +134,7 @@ def _whole_events(article: Description) -> Floats:
     polygons = [[n, *(node for _, node in ring)] for n, ring in enumerate(graph.arguments)]
     best = sorted(polygons, key=lambda nodes: -ranks[nodes].sum())[:TOP]
     vectors = np.array([graph.vectors[nodes].sum(0) for nodes in best], np.float32)
-    return _mean(unit(vectors.reshape(-1, graph.vectors.shape[1])))
+    return mean(unit(vectors.reshape(-1, graph.vectors.shape[1])))
 
 
 def methods(
@@ -154,7 +150,7 @@ def methods(
     yield "top words shared", np.array([[len(a & b) for b in sets] for a in sets], np.float32)
     yield (
         "top words' cosine",
-        _products([_mean(words.vectors([terms[n] for n in top])) for top in tops]),
+        _products([mean(words.vectors([terms[n] for n in top])) for top in tops]),
     )
     yield "top events", _products([_whole_events(article) for article in articles])
     domain = Domain([e.lemma or "" for e in article.document.events] for article in articles)

@@ -24,6 +24,11 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
 
 
+def mean(vectors: Floats) -> Floats:
+    """Zero where there are none."""
+    return vectors.sum(0) / max(1, len(vectors))
+
+
 def spelt(text: str) -> str:
     """As the table and its tokenizer know words: folded, with a space before a Latin one."""
     text = " ".join(fold(text).replace(IGNORED, "").split())

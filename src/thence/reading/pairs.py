@@ -8,7 +8,7 @@ import numpy as np
 from thence.reading.windows import Ints
 
 FEWEST, MOST = 6, 20
-"""An event meets this many of the next: all up to the end of the next sentence, within bounds."""
+"""An event meets those back to the start of the previous sentence, within these bounds."""
 LEAD = 4
 """Every event also meets the article's first ones, to which news keeps returning."""
 BLOCK = 256

@@ -11,7 +11,7 @@ import numpy as np
 from thence.document import Document, Span
 from thence.meaning.pagerank import Reals
 from thence.meaning.terms import hashed, terms
-from thence.meaning.words import WordVectors, unit
+from thence.meaning.words import WordVectors, mean, unit
 from thence.models.schema import ENTITY_TYPES
 from thence.reading.arrays import Floats
 from thence.reading.units import fold
@@ -69,7 +69,7 @@ def describe(document: Document, headline: Document | None, words: WordVectors) 
     title, reach = document.title or "", 1 if document.lang == "zh" else 3
     names = Counter(e.text for d in (headline, document) if d for e in d.entities if e.type)
     dense = [
-        *(vectors.sum(0) / max(1, len(vectors)) for vectors in sets),
+        *map(mean, sets),
         words.gist(f"{title} {document.text[: 1000 * reach]}"),
         words.gist(f"{title} {document.text[: 100 * reach]}"),
         unit(np.sqrt(list(names.values()), dtype=np.float32) @ words.vectors(list(names))),

@@ -5,11 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from operator import attrgetter
 from statistics import fmean
 from types import ModuleType
 
 from thence.document import Document, Time
+from thence.happenings import sentence_of
 from thence.reading.units import IGNORED, fold
 from thence.timeline import chinese, english
 from thence.timeline.expression import Expression, duration
@@ -104,8 +104,7 @@ def _tenses(
 
 def _around(document: Document, time: Time) -> tuple[str, str]:
     """The words of its sentence before and after a time."""
-    n = bisect_right(document.sentences, time.start, key=lambda sentence: sentence.start) - 1
-    opening = max(document.sentences[n].start, time.start - _LONGEST)
+    opening = max(sentence_of(document, time).start, time.start - _LONGEST)
     return plain(document.text[opening : time.start]), plain(document.text[time.end : time.end + 3])
 
 
@@ -118,13 +117,7 @@ def _add_values(document: Document, rules: ModuleType, tenses: list[float]) -> N
         if document.lang == "zh":
             close = document.text.find("\n", earlier_at, time.start) < 0
         else:
-            key = attrgetter("start")
-            close = (
-                len(
-                    {bisect_right(document.sentences, n, key=key) for n in (earlier_at, time.start)}
-                )
-                == 1
-            )
+            close = earlier_at >= sentence_of(document, time).start
         context = Context(article, earlier, close, _SURE if rules.looks_ahead(before) else ahead)
         if len(time.text) <= _LONGEST:
             time.value, period = _value(time, rules, context)

@@ -16,7 +16,6 @@ from thence.stages import Analyst
 
 log = logging.getLogger("thence")
 FLOORS = (0.2, 0.3, 0.4, 0.5, 0.6)
-MEASURES = {"name": "CoNLL", "description": "CoNLL", "pronoun": "CoNLL"}
 
 
 def tune(folder: Path, dev: Sequence[Document]) -> None:
@@ -35,11 +34,11 @@ def tune(folder: Path, dev: Sequence[Document]) -> None:
         pairs = list(zip(dev, results, strict=True))
         return score_chains(pairs) | score_timeline(pairs)
 
-    for name, measure in MEASURES.items():
+    for name in ("name", "description", "pronoun"):
         totals = {}
         for floor in FLOORS:
             linker.settings = replace(linker.settings, **{name: floor})
-            totals[linker.settings] = scores()[measure].f1
+            totals[linker.settings] = scores()["CoNLL"].f1
         linker.settings = max(totals, key=totals.__getitem__)
     summaries = {name: score.summary() for name, score in scores().items()}
     figures = {name: summary["f1"] or summary["recall"] for name, summary in summaries.items()}

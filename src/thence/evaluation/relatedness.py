@@ -20,7 +20,7 @@ from thence.pipeline import Model
 from thence.reading.arrays import Floats
 from thence.reading.units import fold
 from thence.relatedness.description import PARTS, TOP, Description
-from thence.relatedness.profile import Profiles
+from thence.relatedness.profile import Profile, Profiles
 from thence.relatedness.scorer import shipped_scorer
 from thence.relatedness.stories import find_stories, link
 from thence.workers import in_workers
@@ -172,18 +172,29 @@ def score_relatedness(
     ]
 
 
-def score_stories(articles: Sequence[Description], dev: Sequence[Document]) -> list[dict[str, Any]]:
-    """B-cubed F1 of our groups, and of TF-IDF's with its threshold chosen on `dev`."""
-    scorer, same = shipped_scorer(), same_story(articles)
-    labels = [0] * len(articles)
-    for n, group in enumerate(find_stories([scorer.profile(a) for a in articles], scorer)):
+def story_labels(profiles: Sequence[Profile]) -> list[int]:
+    labels = [0] * len(profiles)
+    for n, group in enumerate(find_stories(profiles, shipped_scorer())):
         for member in group.members:
             labels[member] = n
-    groupings = {"thence": labels}
-    if dev:
-        documents = [article.document for article in articles]
-        cosines = [(matrix @ matrix.T).toarray() for matrix, _ in map(tf_idf, (dev, documents))]
-        groupings["TF-IDF"] = link(cosines[1], best_threshold(cosines[0], _same(dev)))
+    return labels
+
+
+def cosines(documents: Iterable[Document]) -> Floats:
+    matrix = tf_idf(documents)[0]
+    return (matrix @ matrix.T).toarray()
+
+
+def tuned_threshold(dev: Sequence[Document]) -> float:
+    return best_threshold(cosines(dev), _same(dev))
+
+
+def score_stories(articles: Sequence[Description], threshold: float | None) -> list[dict[str, Any]]:
+    """B-cubed F1 of our groups and, given its threshold, of TF-IDF's."""
+    same = same_story(articles)
+    groupings = {"thence": story_labels(list(map(shipped_scorer().profile, articles)))}
+    if threshold:
+        groupings["TF-IDF"] = link(cosines(article.document for article in articles), threshold)
     return [
         {"method": name, "B-cubed": round(b_cubed(found, same), 1), "stories": len(set(found))}
         for name, found in groupings.items()

@@ -52,12 +52,10 @@ def logits(
 
 class Scorer:
     def __init__(self, weights: Mapping[str, Floats], version: str = "") -> None:
-        self._weights, self.version = weights, version
-        self.doubts = weights["doubts"]
-        """For English and Chinese, the log odds above which articles are grouped as a story."""
+        self.weights, self.version = weights, version
 
     def profile(self, description: Description) -> Profile:
-        values = unit(term_weights(description.term_features, self._weights).T)
+        values = unit(term_weights(description.term_features, self.weights).T)
         kept = np.sort(np.argsort(-values.sum(0), kind="stable")[:KEPT_TERMS])
         words = [(description.term_ids[kept], row[kept]) for row in values]
         bags = [*words, *description.bags, description.sketch]
@@ -78,8 +76,8 @@ class Scorer:
             own = rows.chinese[part, None], np.log1p(rows.terms[part, None], dtype=np.float32)
             days = rows.days[part, None]
             apart = np.log1p(np.abs(days - columns.days) / DAYS) - 1
-            odds = logits(likenesses[part], own, other, self._weights)
-            odds -= self._weights["days"] * apart * (days > 0) * (columns.days > 0)
+            odds = logits(likenesses[part], own, other, self.weights)
+            odds -= self.weights["days"] * apart * (days > 0) * (columns.days > 0)
             scores[part] = (1 + np.tanh(odds / 2)) / 2
         return scores * (rows.terms[:, None] > 0) * (columns.terms > 0)
 

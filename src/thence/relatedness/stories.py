@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from thence.reading.arrays import Floats
+from thence.relatedness.company import in_company
 from thence.relatedness.description import DENSE
 from thence.relatedness.profile import SKETCH, Profile, Profiles
 from thence.relatedness.scorer import Scorer
@@ -15,7 +16,6 @@ from thence.relatedness.scorer import Scorer
 BLOCK, NEIGHBOURS = 2000, 10
 """All pairs are scored within a block. A larger collection is cut where its links are weak."""
 KEY_TERMS = 40
-USUAL_ODDS, MOST_CROWDING, CROWDING, CROWD = -7.5, 4, 0.7, 50
 COPY = 0.6
 """The share of their sketches that two copies of one report have in common."""
 
@@ -46,18 +46,6 @@ def link(scores: Floats, together: float) -> list[int]:
     return fcluster(linkage(distances, "average"), 1 - together, "distance").tolist()
 
 
-def link_stories(scores: Floats, doubts: Floats) -> list[int]:
-    """Each article's doubt is taken off the log odds of its pairs, and even odds make a story.
-
-    In a pile on one subject every pair scores high, so an article whose usual score is high
-    needs more.
-    """
-    odds = np.log(scores.clip(1e-7) / (1 - scores).clip(1e-6))
-    crowding = (np.median(odds, 1) - USUAL_ODDS).clip(0, MOST_CROWDING)
-    doubts = doubts + CROWDING * min(1, len(scores) / CROWD) * crowding
-    return link(1 / (1 + np.exp((doubts[:, None] + doubts) / 2 - odds)), 0.5)
-
-
 def find_stories(profiles: Sequence[Profile], scorer: Scorer) -> Iterator[Group]:
     for block in _blocks(profiles):
         many = Profiles([profiles[n] for n in block])
@@ -65,7 +53,8 @@ def find_stories(profiles: Sequence[Profile], scorer: Scorer) -> Iterator[Group]
         same = (sketches @ sketches.T).toarray() >= COPY
         scores = scorer.among(many)
         members = defaultdict(list)
-        for n, label in enumerate(link_stories(scores, scorer.doubts[many.chinese * 1])):
+        chances = in_company(many, scores, scorer.weights)
+        for n, label in enumerate(link(chances, float(scorer.weights["together"]))):
             members[label].append(n)
         for rows in members.values():
             grid = np.ix_(rows, rows)

@@ -15,12 +15,12 @@ from torch.nn import functional
 
 from thence.document import LANGUAGES, Document
 from thence.evaluation.gold import read_gold
-from thence.evaluation.relatedness import b_cubed, described, ranking, same_story
+from thence.evaluation.relatedness import described, same_story
 from thence.models.folder import write_folder
 from thence.relatedness.description import TERM_FEATURES, Description
 from thence.relatedness.profile import LIKENESSES, Profile, Profiles
 from thence.relatedness.scorer import DAYS, KEPT_TERMS, Scorer, logits, term_weights
-from thence.relatedness.stories import link_stories
+from thence.training.company import choose_threshold, fit_company
 
 log = logging.getLogger("thence")
 SETS = {"ecbplus": 600, "dtels_zh": 1600, "allsides_neus": 1800}
@@ -28,7 +28,8 @@ SETS = {"ecbplus": 600, "dtels_zh": 1600, "allsides_neus": 1800}
 STEPS, GROUP, GROUPS, RATE, DECAY = 420, 210, 12, 0.035, 2e-4
 OWN = ("en", "across", "zh", "across")
 """Our own sets take turns, since their stories are drawn less evenly than the public ones."""
-DOUBTS = (-2.0, -1.5, -1.0, -0.5, 0.0, 0.5)
+PILES = ("en-runs", "zh-runs", "twins")
+"""These teach only the grouping: they made the pair score worse on dev."""
 TERM_HIDDEN, PAIR_HIDDEN = 12, 6
 Sets = dict[str, list[Description]]
 
@@ -39,7 +40,8 @@ def gather(data: Path, split: str, labels: Path) -> Sets:
     for name, limit in SETS.items():
         sets[name] = read_gold(data / "relevance" / name / f"{split}.jsonl.xz")[:limit]
         sets[name] += (report for report in reports if report.meta["set"] == f"{name}/{split}")
-    sets |= {lang: read_gold(labels / f"{lang}-{split}.jsonl.xz", data) for lang in LANGUAGES}
+    for name in (*LANGUAGES, *PILES):
+        sets[name] = read_gold(labels / f"{name}-{split}.jsonl.xz", data)
     return {name: described(list(map(_undated, part)), None, None) for name, part in sets.items()}
 
 
@@ -130,10 +132,14 @@ def fit(sets: Sets, seed: int) -> dict[str, np.ndarray]:
 
     def arrays() -> dict[str, np.ndarray]:
         found = {name: weight.detach().numpy().copy() for name, weight in weights.items()}
-        return found | {"days": np.array(0, np.float32), "doubts": np.zeros(2)}
+        return found | {"days": np.array(0, np.float32)}
 
     chance = random.Random(seed)
-    groups = {name: _groups(part, Scorer(arrays()), chance) for name, part in sets.items()}
+    groups = {
+        name: _groups(part, Scorer(arrays()), chance)
+        for name, part in sets.items()
+        if name not in PILES
+    }
     # The written reports are short; this adds unrelated full articles in two languages.
     groups["across"] = _groups(sets["en"] + sets["zh"], Scorer(arrays()), chance)
     for group in groups["across"]:
@@ -177,30 +183,15 @@ def _date_slope(articles: list[Description], weights: dict[str, np.ndarray]) -> 
     return line[1].item()
 
 
-def finish(weights: dict[str, np.ndarray], sets: Sets, dev: Sets, out: Path) -> None:
-    """Choose each language's threshold for stories on its dev sets, and write the folder."""
-    doubts, figures = [], {}
-    for lang in LANGUAGES:
-        scored = {}
-        for name, articles in dev.items():
-            if articles[0].document.lang == lang:
-                own = [article for article in articles if article.document.lang == lang]
-                scored[name] = _scores(own, weights), same_story(own)
-        grouped = {
-            doubt: {
-                name: round(b_cubed(link_stories(scores, np.full(len(same), doubt)), same), 1)
-                for name, (scores, same) in scored.items()
-            }
-            for doubt in DOUBTS
-        }
-        doubts.append(max((sum(found.values()), doubt) for doubt, found in grouped.items())[1])
-        for name, pair in scored.items():
-            figures[name] = {"AP": ranking(*pair)["AP"], "B-cubed": grouped[doubts[-1]][name]}
+def finish(weights: dict[str, np.ndarray], sets: Sets, dev: Sets, out: Path, seed: int) -> None:
+    """Learn how stories are grouped and what dates say, and write the folder."""
+    weights = weights | fit_company(sets, Scorer(weights), seed)
+    together, figures = choose_threshold(dev, Scorer(weights))
     days = _date_slope(sets["dtels_zh"], weights)
-    log.info("doubts %s, days %.2f, dev %s", doubts, days, figures)
+    log.info("threshold %s, days %.2f, dev B-cubed %s", together, days, figures)
     stream = io.BytesIO()
     arrays: dict[str, Any] = weights | {
-        "doubts": np.array(doubts),
+        "together": np.array(together),
         "days": np.array(days, np.float32),
     }
     np.savez(stream, **arrays)
@@ -213,4 +204,4 @@ def finish(weights: dict[str, np.ndarray], sets: Sets, dev: Sets, out: Path) -> 
 
 def train(data: Path, labels: Path, out: Path, seed: int) -> None:
     sets = gather(data, "train", labels)
-    finish(fit(sets, seed), sets, gather(data, "dev", labels), out)
+    finish(fit(sets, seed), sets, gather(data, "dev", labels), out, seed)

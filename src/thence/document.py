@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar
 
-from thence.errors import InputError
+from thence.errors import InputError, TooLongError
 
 SLOTS = ("subject", "object", "indirect", "time", "place", "other")
 STATUSES = ("actual", "negated", "planned", "possible")
@@ -71,6 +71,10 @@ class Event(Span):
     same_as: str | None = None
     """The id of the mention that stands for this happening, if another does."""
     salience: float | None = None
+    sentiment: float | None = field(default=None, kw_only=True)
+    """How a reader takes it, from -1 for bad news to 1 for good."""
+    intents: list[str] | None = field(default=None, kw_only=True)
+    """Why it may have been done. Only on request."""
     arguments: list[Argument] = field(default_factory=list)
 
 
@@ -138,7 +142,7 @@ class Document:
 
     def within_limit(self) -> Document:
         if len(self.text) > MAX_CHARACTERS:
-            raise InputError(
+            raise TooLongError(
                 f"the text is longer than {MAX_CHARACTERS:,} characters; split it into articles"
             )
         return self

@@ -7,15 +7,15 @@ import logging
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from thence.document import Document
 from thence.errors import InputError, check_choice
-from thence.models.folder import MANIFEST, ModelFolder
+from thence.models.folder import ModelFolder, loaded
 from thence.sources.fields import iso_date, language_code
-from thence.workers import in_workers
+from thence.workers import Workers, in_workers
 
 if TYPE_CHECKING:
     from thence.stages import Analyst
@@ -31,6 +31,7 @@ def analyze(
     lang: str | None = None,
     schema: str = "news",
     model: Model = None,
+    intents: bool = False,
 ) -> Document:
     """Read one article. Given a document, the other arguments override its fields in a copy."""
     document = _as_document(text)
@@ -43,16 +44,24 @@ def analyze(
         date_from="user" if date else document.date_from,
         lang=language_code(lang or document.lang),
     )
-    return analyst(model).analyze(document, schema)
+    return analyst(model).analyze(document, schema, intents)
+
+
+def analysed(article: str | Document, model: Model = None) -> Document:
+    """A document that has an analysis keeps it."""
+    if isinstance(article, Document) and article.sentences:
+        return article
+    return analyze(article, model=model)
 
 
 def analyze_many(
     documents: Iterable[str | Document],
-    workers: int | None = None,
+    workers: Workers = None,
     date: str | dt.date | None = None,
     lang: str | None = None,
     schema: str = "news",
     model: Model = None,
+    intents: bool = False,
 ) -> Iterator[Document]:
     """Read articles lazily and in input order, on every core unless `workers` says otherwise.
 
@@ -60,24 +69,27 @@ def analyze_many(
     logged and comes back without events and with its `error` set; the rest go on.
     """
     given = with_defaults(documents, date, lang)
-    work = partial(analyze_or_fail, schema=schema, model=checked_model(model, schema))
+    work = partial(
+        analyze_or_fail, schema=schema, model=checked_model(model, schema), intents=intents
+    )
     return _reported(in_workers(work, given, lambda document: len(document.text), workers))
 
 
 def analyst(model: Model = None) -> Analyst:
-    """The networks of a model folder, loaded once a process, and again if they are retrained."""
-    if model is None:
-        return _load(None, 0)
-    manifest = Path(model).resolve() / MANIFEST
-    return _load(manifest.parent, manifest.stat().st_mtime_ns if manifest.exists() else 0)
+    """The networks of a model folder."""
+    return _shipped() if model is None else loaded(_load, model)
 
 
-@lru_cache(maxsize=3)
-def _load(folder: Path | None, _version: int) -> Analyst:
+def _load(folder: Path | None) -> Analyst:
     from thence.stages import Analyst
 
     model = ModelFolder(folder)
     return Analyst(model, None if model.links or folder is None else analyst())
+
+
+@cache
+def _shipped() -> Analyst:
+    return _load(None)
 
 
 def _as_document(item: object) -> Document:
@@ -114,9 +126,11 @@ def checked_model(model: Model, schema: str) -> Path | None:
     return None if model is None else Path(model).resolve()
 
 
-def analyze_or_fail(document: Document, schema: str, model: Model) -> Document:
+def analyze_or_fail(
+    document: Document, schema: str, model: Model, intents: bool = False
+) -> Document:
     try:
-        return analyze(document, schema=schema, model=model)
+        return analyze(document, schema=schema, model=model, intents=intents)
     except InputError as error:
         return replace(document.without_analysis(), error=str(error))
 

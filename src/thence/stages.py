@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from thence.document import Document
+from thence.meaning.events import add_intents, add_sentiment
 from thence.meaning.words import shipped_words
 from thence.models.folder import ModelFolder
 from thence.reading.antecedents import event_item, mention_item
@@ -25,7 +26,7 @@ class Analyst:
         self.linker: Linker = lender.linker if lender else Linker(model)
         self._encoder = lender.reader if lender else self.reader
 
-    def analyze(self, document: Document, schema: str) -> Document:
+    def analyze(self, document: Document, schema: str, intents: bool = False) -> Document:
         if self._encoder is self.reader:
             result = split(document)
             notes = self.notes(result, self.reader.fill(result, schema))
@@ -33,6 +34,9 @@ class Analyst:
             result = self.reader.read(document, schema)
             notes = self.notes(result)
         self.link(result, notes)
+        add_sentiment(result)
+        if intents:
+            add_intents(result)
         return result
 
     def notes(self, document: Document, encoded: Iterable[Encoded] | None = None) -> Notes:

@@ -55,6 +55,13 @@ class WordVectors:
         row = row or self._rows.get(word)
         return unit(self._table[row].astype(np.float32)) if row else self.gist(phrase)
 
+    def knows(self, word: str) -> bool:
+        """Whether the word has a vector of its own, and is not composed."""
+        return len(self._pieces(word)) == 1 or word in self._rows or VERB + word in self._rows
+
+    def _pieces(self, text: str) -> list[int]:
+        return self._tokenizer.encode(spelt(text), add_special_tokens=False).ids
+
     def vectors(self, phrases: Sequence[str], verbs: bool = False) -> Floats:
         rows = [self.vector(phrase, verbs) for phrase in phrases]
         return np.array(rows, np.float32).reshape(-1, self.size)
@@ -64,7 +71,7 @@ class WordVectors:
 
     def gist(self, text: str) -> Floats:
         """The mean of a text's pieces, in which common ones count for little."""
-        ids = self._tokenizer.encode(spelt(text), add_special_tokens=False).ids
+        ids = self._pieces(text)
         return unit(self._weights[ids] @ self._table[ids].astype(np.float32))
 
     def rarity(self, term_ids: Ints) -> Floats:

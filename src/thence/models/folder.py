@@ -5,14 +5,16 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from thence.errors import ModelError
 from thence.models.schema import Labels, Schema
 
+Loaded = TypeVar("Loaded")
 FORMAT = 1
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).parent / "reader"
@@ -92,6 +94,17 @@ class ModelFolder(Folder):
         self.settings = {k: Settings(**v) for k, v in self.manifest["settings"].items()}
         linker = self.manifest.get("linker")
         self.links = LinkSettings(**linker["settings"]) if linker else None
+
+
+def loaded(load: Callable[[Path], Loaded], folder: str | os.PathLike[str]) -> Loaded:
+    """Once a process, and again if the folder is retrained."""
+    manifest = Path(folder).resolve() / MANIFEST
+    return _loaded(load, manifest.parent, manifest.stat().st_mtime_ns if manifest.exists() else 0)
+
+
+@lru_cache(maxsize=6)
+def _loaded(load: Callable[[Path], Any], folder: Path, _version: int) -> Any:
+    return load(folder)
 
 
 def checksum(data: bytes) -> str:

@@ -1,4 +1,6 @@
-"""The English lemmas that suffix rules get wrong, taken from LemmInflect's dictionary."""
+"""English lemmas that suffix rules get wrong, and verb forms, from LemmInflect's dictionary."""
+
+from collections.abc import Iterable
 
 from thence.reading import english
 
@@ -25,3 +27,14 @@ def lemma_exceptions() -> dict[str, dict[str, str]]:
                     table[form] = lemma
     exceptions["VERB"] |= _USUAL
     return exceptions
+
+
+def verb_forms(words: Iterable[str]) -> dict[str, list[str]]:
+    """The third person and the participle of those that are verbs."""
+    from lemminflect import getAllInflections
+
+    found = {}
+    for word in filter(str.isascii, words):
+        if (forms := getAllInflections(word, "VERB")).keys() >= {"VBZ", "VBD"}:
+            found[word] = [forms["VBZ"][0], forms.get("VBN", forms["VBD"])[0]]
+    return found | {"trial": ["tries", "tried"]}  # in news it is the noun of "try"

@@ -5,9 +5,11 @@ import json
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -80,12 +82,19 @@ def _common_words(data: Path, english: Sequence[str]) -> list[str]:
     return [word for count in counts for word, _ in count.most_common(WORDS_A_LANGUAGE)]
 
 
-@torch.no_grad()
-def encode(texts: Sequence[str], longest: int = 128) -> Floats:
+def encode(texts: Sequence[str]) -> Floats:
     """The sentence encoder's vector of each text."""
+    return encoder(ENCODER)(texts)
+
+
+def encoder(name: str) -> Callable[[Sequence[str]], Floats]:
     from transformers import AutoModel, AutoTokenizer
 
-    model, tokenizer = AutoModel.from_pretrained(ENCODER), AutoTokenizer.from_pretrained(ENCODER)
+    return partial(_encoded, AutoModel.from_pretrained(name), AutoTokenizer.from_pretrained(name))
+
+
+@torch.no_grad()
+def _encoded(model: Any, tokenizer: Any, texts: Sequence[str], longest: int = 128) -> Floats:
     distinct = list(dict.fromkeys(texts))
     ids = tokenizer(distinct, truncation=True, max_length=longest)["input_ids"]
     vectors: dict[str, Floats] = {}

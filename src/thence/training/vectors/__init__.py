@@ -1,0 +1,1 @@
+"""`thence train vectors`."""

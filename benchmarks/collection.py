@@ -28,6 +28,8 @@ from thence.relatedness.profile import Profile
 
 CORPORA = {"en_reuters21578/test": 2600, "en_allsides/test": 400, "zh_chinanews/train": 2000}
 SIZES, QUERIES, COMMON = (10_000, 100_000), 20, 3.5
+EDGES = "SELECT source, target, first, second FROM edges WHERE number = ?"
+LIKE = [("police", "arrest", "protester"), ("firm", "cut", "jobs"), ("公司", "破产", "")]
 SEARCHES = [
     {"words": "police"},
     {"words": "oil prices"},
@@ -55,20 +57,24 @@ def varied(data, round_):
 
 
 def grow(collection, real, size):
-    query = """SELECT a.id, model, a.title, date, d.data, f.data, p.data, w.title, text, marks
+    query = """SELECT a.number, a.id, model, a.title, date, d.data, f.data, p.data, m.data,
+        w.title, text, marks
         FROM articles a JOIN documents d USING (number) JOIN facts f USING (number)
-        JOIN profiles p USING (number) JOIN words w ON w.rowid = a.number"""
+        JOIN profiles p USING (number) JOIN meanings m USING (number)
+        JOIN words w ON w.rowid = a.number"""
     while (count := len(collection)) < size:
         round_ = count // len(real) + 1
         with collection._store.writing() as db:
             rows = islice(real._store.db.execute(query), size - count)
-            for name, model, title, date, document, facts, profile, *words in rows:
+            for old, name, model, title, date, document, facts, profile, meanings, *words in rows:
                 insert = (
                     "INSERT INTO articles VALUES (NULL, ?, '', '', '', '', '', '', '', 0, NULL)"
                 )
                 number = db.execute(insert, (f"{name}/{count}",)).lastrowid
                 job = records.Job(thence.Document("", date=date), "news", read_by=model)
-                record = records.Record(job, title, document, facts, varied(profile, round_), words)
+                edges = real._store.db.execute(EDGES, (old,)).fetchall()
+                parts = title, document, facts, varied(profile, round_), words, meanings, edges
+                record = records.Record(job, *parts)
                 records.write(db, number, record)
 
 
@@ -84,6 +90,7 @@ def measure(collection, path, names):
     found = [{one.id for one in collection.related(name)} for name in names]
     pairs = [(one, ids) for best, ids in zip(exact, found, strict=True) for one in best]
     searches = milliseconds(lambda query=query: collection.search(**query) for query in SEARCHES)
+    alike = milliseconds(lambda event=event: collection.search(like=event) for event in LIKE)
     asking = command("related", names[0], "--db", path)
     grouping = command("stories", "--db", path)
     return {
@@ -95,6 +102,7 @@ def measure(collection, path, names):
         "Its top ten found (%)": 100 * statistics.mean(one.id in ids for one, ids in pairs),
         "`search`, median (ms)": statistics.median(searches),
         "`search`, slowest (ms)": max(searches),
+        "`search --like`, median (ms)": statistics.median(alike),
         "`thence related` from a cold start (s)": asking[0],
         "Its peak memory (MB)": asking[1],
         "`thence stories` after a change (s)": grouping[0],

@@ -1,12 +1,14 @@
 """The file stays sound, with real kills and a real limit on its size."""
 
 import json
+import lzma
 import resource
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -29,7 +31,7 @@ def command(tmp_path):
 def sound_count(path):
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        tables = ("articles", "documents", "facts", "profiles", "gists", "words")
+        tables = ("articles", "documents", "facts", "profiles", "gists", "words", "meanings")
         [count] = {db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables}
     return count
 
@@ -98,3 +100,17 @@ def test_asking_never_creates_a_file(tmp_path):
     with pytest.raises(CollectionError, match="thence add"):
         Collection(tmp_path / "typo.db", create=False)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_file_of_format_one_opens_whole(tmp_path, news):
+    old = Path(__file__).with_name("format-1.db.xz")
+    (path := tmp_path / "old.db").write_bytes(lzma.decompress(old.read_bytes()))
+    with Collection(path) as collection:
+        texts = {document.id: document.text for document in collection}
+        assert texts == {name: news[name].text for name in ("blast-1", "blast-6", "fire-1")}
+        assert collection.search(like=("officers", "detain", "manager"))
+        assert (collection["fire-1"].date, collection["fire-1"].date_from) == ("2024-03-07", "user")
+        assert all(event.sentiment is not None for event in collection["blast-1"].events)
+        assert collection.story("s1").documents == ["blast-1", "blast-6"]
+        assert collection.around("arrest")[0]
+    assert sound_count(path) == 3

@@ -19,7 +19,7 @@ from thence.pipeline import Model, report
 from thence.reading.units import fold
 from thence.sources.packed import STDIN
 from thence.sources.records import EMPTY
-from thence.workers import in_workers
+from thence.workers import Workers, in_workers
 
 log = logging.getLogger("thence")
 COMMIT_SECONDS, COMMIT_ARTICLES = 1.0, 200
@@ -111,9 +111,7 @@ class Adder:
                     job.document = replace(new, date=date, date_from="user")
                 return
 
-    def run(
-        self, jobs: Iterable[Job], workers: int | None, model: Model, progress: Progress
-    ) -> Added:
+    def run(self, jobs: Iterable[Job], workers: Workers, model: Model, progress: Progress) -> Added:
         work = partial(records.prepare, model=model)
         waiting: list[Record] = []
         due = time.monotonic() + COMMIT_SECONDS

@@ -5,32 +5,46 @@ from __future__ import annotations
 import datetime as dt
 import logging
 import os
+import sqlite3
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import partial
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from thence.collection import records, stories
+from thence.collection import edges, records, stories
 from thence.collection.adding import Added, Adder, Progress
-from thence.collection.facts import unpacked
+from thence.collection.facts import load_facts, unpacked
 from thence.collection.merging import Entry, merged_timeline
 from thence.collection.records import Job
 from thence.collection.related import Finder, Related
-from thence.collection.search import Hit, Query, find, hit
+from thence.collection.search import Headline, Hit, Query, find, hit
 from thence.collection.store import Store, storable
-from thence.comparing import description
+from thence.collection.stories import Story
+from thence.collection.tone import Tone, tone_over_time
+from thence.comparing import description, relatedness_of
 from thence.document import Document
-from thence.errors import CollectionError, InputError
+from thence.errors import InputError, check_top
 from thence.meaning.domain import Domain, Verb, neighbours
 from thence.meaning.words import shipped_words
 from thence.models.folder import ModelFolder
 from thence.pipeline import Model, checked_model, with_defaults
-from thence.relatedness.evidence import outline
+from thence.prediction.chains import STORY, Narrative, Step, joined, narrative, typed_step
+from thence.prediction.edges import Edge
+from thence.relatedness.evidence import Outline, Relatedness, outline
 from thence.relatedness.profile import Profile
 from thence.relatedness.scorer import shipped_scorer
 from thence.sources.fields import iso_date
+from thence.workers import Workers
+
+if TYPE_CHECKING:  # these load scipy
+    from thence.predicting import Context
+    from thence.prediction.forecast import Prediction
+    from thence.prediction.graph import EventGraph
 
 log = logging.getLogger("thence")
+_STORY_OF = "SELECT story FROM members WHERE number = ?"
 DOMAIN_ARTICLES = 5000
 """A larger collection's verbs are learnt from this many, evenly spread."""
 
@@ -39,8 +53,14 @@ class Collection:
     """Analysed articles in one SQLite file. Others may read it while one adds."""
 
     def __init__(
-        self, path: str | os.PathLike[str], model: Model = None, create: bool = True
+        self,
+        path: str | os.PathLike[str],
+        model: Model = None,
+        create: bool = True,
+        regroup: bool = True,
     ) -> None:
+        """Without `regroup`, questions never wait for new articles to be grouped; `update` does."""
+        self._regroup = regroup
         self._store, self._model = Store(path, create), model
         self._finder = Finder(self._store)
 
@@ -92,7 +112,7 @@ class Collection:
     def add(
         self,
         documents: Iterable[str | Document],
-        workers: int | None = None,
+        workers: Workers = None,
         date: str | dt.date | None = None,
         lang: str | None = None,
         schema: str = "news",
@@ -105,7 +125,7 @@ class Collection:
         )
 
     def refresh(
-        self, workers: int | None = None, schema: str | None = None, progress: Progress = iter
+        self, workers: Workers = None, schema: str | None = None, progress: Progress = iter
     ) -> Added:
         """Reread the articles that another model, or another schema than this one, has read."""
         model = checked_model(self._model, schema or "news")
@@ -143,8 +163,8 @@ class Collection:
                     db.execute(f"DELETE FROM {table} WHERE number = ?", (number,))
 
     def _reindex(self) -> None:
-        """Profiles fit one scorer, so those of another release are worked out again."""
-        version, condition = shipped_scorer().version, "scorer < ? OR scorer > ?"
+        """An index fits one set of models, so that of another release is worked out again."""
+        version, condition = records.index_version(), "scorer < ? OR scorer > ?"
         with self._store.reading():
             count = self._store.value(
                 f"SELECT count(*) FROM articles WHERE {condition}", version, version
@@ -157,9 +177,9 @@ class Collection:
 
     def related(self, article: str | Document, top: int = 10, exact: bool = False) -> list[Related]:
         """For a stored article's id, or any document. `exact` scores every article."""
-        _check_top(top)
+        check_top(top)
         self._reindex()
-        with self._store.reading() as db:
+        with self._store.reading():
             if isinstance(article, Document):
                 described = description(article, self._model)
                 profile, known = shipped_scorer().profile(described), outline(described)
@@ -171,25 +191,72 @@ class Collection:
                 own = self._store.number(article.id or "") if stored else 0
             else:
                 own = self._store.number(str(article))
-                [data] = db.execute("SELECT data FROM profiles WHERE number = ?", (own,)).fetchone()
-                profile, known = Profile.from_bytes(data), records.load_facts(db, own).outline
+                profile, known = self._indexed(own)
             return self._finder.related(profile, known, own, top, exact) if len(self) else []
 
-    def stories(self) -> list[stories.Story]:
-        """Every article is in one. The largest come first."""
+    def relatedness(self, first: str, second: str) -> Relatedness:
+        """Of two stored articles."""
         self._reindex()
-        return stories.stories(self._store)
+        with self._store.reading():
+            (one, own), (other, its) = (
+                self._indexed(self._store.number(n)) for n in (first, second)
+            )
+        return relatedness_of(one, own, other, its)
+
+    def _indexed(self, number: int) -> tuple[Profile, Outline]:
+        db = self._store.db
+        [data] = db.execute("SELECT data FROM profiles WHERE number = ?", (number,)).fetchone()
+        return Profile.from_bytes(data), load_facts(db, number).outline
+
+    def stories(self, top: int | None = None, skip: int = 0) -> list[Story]:
+        """Every article is in one. The largest come first."""
+        check_top(top)
+        with self._grouped() as db:
+            return stories.load(db, stories.largest(db, top, skip))
+
+    def story(self, name: str) -> Story:
+        with self._grouped() as db:
+            return stories.load(db, [stories.number(self._store, name) or 0])[0]
+
+    def story_of(self, article: str) -> Story | None:
+        """None only without `regroup`, for an article that is not yet grouped."""
+        with self._grouped() as db:
+            story = self._store.value(_STORY_OF, self._store.number(article))
+            return next(iter(stories.load(db, [story])), None)
+
+    def headlines(self, names: Iterable[str]) -> dict[str, Headline]:
+        """Of those that are stored."""
+        query = "SELECT title, date FROM articles WHERE id = ?"
+        with self._store.reading() as db:
+            return {n: Headline(*row) for n in names for row in db.execute(query, (storable(n),))}
 
     def search(self, words: str | None = None, top: int | None = 20, **filters: Any) -> list[Hit]:
-        """The filters are `type`, `participant`, `role`, `status`, `since`, `until` and `where`."""
+        """The filters are the fields of `Query`."""
         return list(self.hits(Query(words, **filters), top))
 
     def hits(self, query: Query, top: int | None) -> Generator[Hit, None, None]:
-        _check_top(top)
+        check_top(top)
+        self._reindex()
         with self._store.reading() as db:
             yield from (
                 hit(found, query) for found in islice(find(db, query, query.of_events), top)
             )
+
+    def documents(
+        self, story: str | None = None, only_matching: bool = False, **filters: Any
+    ) -> Generator[Document, None, None]:
+        """Those of a story, a search or both. They may keep only the events that match."""
+        query = Query(**filters)
+        if story is None and not any(filters.values()):
+            yield from self
+            return
+        self._reindex()
+        with self._store.reading() if story is None else self._grouped() as db:
+            for found in find(db, query, query.of_events, stories.number(self._store, story)):
+                document, ids = records.load(db, found.number), {f.id for f in found.matching}
+                if only_matching and query.of_events:
+                    document.events = [event for event in document.events if event.id in ids]
+                yield document
 
     def timeline(
         self, words: str | None = None, story: str | None = None, **filters: Any
@@ -197,37 +264,105 @@ class Collection:
         """Happenings merged across a story, the articles that a search finds, or all of them."""
         query = Query(words, **filters)
         asked, query.status = query.of_events, query.status or "actual"
+        with self._grouped() as db:
+            found = find(db, query, True, stories.number(self._store, story), oldest_first=True)
+            return merged_timeline(found, partial(self._store.value, _STORY_OF), asked)
+
+    def _grouped(self) -> AbstractContextManager[sqlite3.Connection]:
+        """A snapshot that knows the stories and wire copies."""
+        self._reindex()
+        if self._regroup:
+            stories.regroup(self._store)
+        return self._store.reading()
+
+    def update(self) -> None:
+        """Bring the index and the stories up to date now, and not at the next question."""
         self._reindex()
         stories.regroup(self._store)
-        with self._store.reading() as db:
-            story_of = dict(db.execute("SELECT number, story FROM members"))
-            number = (
-                None
-                if story is None
-                else next((n for n in story_of.values() if f"s{n}" == story), None)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the stories know every change."""
+        with self._store.reading():
+            return stories.is_current(self._store)
+
+    def tone(
+        self,
+        words: str | None = None,
+        story: str | None = None,
+        by: str | None = None,
+        **filters: Any,
+    ) -> list[Tone]:
+        """The mean sentiment of the matching events, by the day, week, month or year of reports."""
+        query = Query(words, **filters)
+        query.status = query.status or "actual"
+        with self._grouped() as db:
+            copy_of = "SELECT copy_of FROM members WHERE number = ?"
+            found = find(db, query, True, stories.number(self._store, story), by_event_dates=False)
+            return tone_over_time(
+                (f for f in found if not self._store.value(copy_of, f.number)), by
             )
-            if story is not None and number is None:
-                raise CollectionError(
-                    f"{self._store.path}: no story is {story!r}; `thence stories` lists them"
-                )
-            return merged_timeline(
-                find(db, query, True, number, oldest_first=True), story_of, asked
-            )
+
+    def predict(
+        self,
+        doc: Context,
+        top: int = 10,
+        protagonist: str | int | None = None,
+        candidates: Iterable[object] | None = None,
+        predictor: Model = None,
+    ) -> list[Prediction]:
+        """As `thence.predict`, also for a stored id, and with this collection's own edges."""
+        from thence.predicting import narrative_of, predictions
+
+        told = narrative_of(self[doc] if isinstance(doc, str) and doc in self else doc, self._model)
+        with self._grouped() as db:
+            followers = lambda step: edges.leaving(db, storable(step.node))  # noqa: E731
+            found = predictions(told, top, protagonist, candidates, predictor, followers)
+            for one in found:
+                for cue in one.evidence:
+                    ends = (cue.predicate, cue.slot), (one.predicate, cue.slot and one.slot)
+                    first, then = (storable(Step(name, slot or STORY).node) for name, slot in ends)
+                    cue.sources = edges.tellings(db, first, then, top=1)
+        return found
+
+    def narrative(self, story: str) -> Narrative:
+        """A story's chains across its articles, for `predict`."""
+        query = """SELECT number FROM members JOIN articles USING (number)
+            WHERE story = ? AND copy_of IS NULL ORDER BY date IS NULL, date, number"""
+        with self._grouped() as db:
+            numbers = db.execute(query, (stories.number(self._store, story),)).fetchall()
+            documents = (records.load(db, number) for (number,) in numbers)
+            return joined([(document.id or "", narrative(document)) for document in documents])
+
+    def around(self, event: object, top: int = 10) -> tuple[list[Edge], list[Edge]]:
+        """The commonest edges into an event and out of it, each with some of its sentences."""
+        check_top(top)
+        step = typed_step(event)
+        with self._grouped() as db:
+            return edges.around(db, step._replace(predicate=storable(step.predicate)), top)
+
+    def tellings(self, source: str, target: str, top: int = 20) -> list[edges.Telling]:
+        """The sentences behind an edge, those of the latest added first."""
+        check_top(top)
+        with self._grouped() as db:
+            nodes = (storable(typed_step(event).node) for event in (source, target))
+            return edges.tellings(db, next(nodes), next(nodes), top)
+
+    def graph(self) -> EventGraph:
+        """The whole event graph. Its `follows` is a sparse matrix of counts between its `nodes`."""
+        from thence.prediction.graph import EventGraph
+
+        with self._grouped() as db:
+            return EventGraph.of_counts(edges.counts(db))
 
     def verbs(self, word: str, top: int = 10) -> list[Verb]:
         """A verb and its neighbours among this collection's verbs."""
-        _check_top(top)
+        check_top(top)
+        self._reindex()
         with self._store.reading() as db:
             numbers = [
                 number for (number,) in db.execute("SELECT number FROM articles ORDER BY number")
             ]
             sample = numbers[:: 1 + len(numbers) // DOMAIN_ARTICLES]
-            domain = Domain(
-                [fact.lemma for fact in records.load_facts(db, n).each()] for n in sample
-            )
+            domain = Domain([fact.lemma for fact in load_facts(db, n).each()] for n in sample)
         return neighbours(word, shipped_words(), domain, top)
-
-
-def _check_top(top: int | None) -> None:
-    if top is not None and top < 1:
-        raise InputError(f"top is {top}; give 1 or more")

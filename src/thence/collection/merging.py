@@ -1,7 +1,7 @@
 """One timeline from many articles, with each happening once and its sources."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -41,17 +41,18 @@ class Entry:
     arguments: list[dict[str, str | None]]
     story: str
     sources: list[Citation]
+    sentiment: float
 
 
 def merged_timeline(
-    articles: Iterable[Found], story_of: Mapping[int, int], asked: bool
+    articles: Iterable[Found], story_of: Callable[[int], int], asked: bool
 ) -> list[Entry]:
     """All matching events if some were `asked` for, and otherwise each article's main ones."""
     entries: list[Entry] = []
     alike: dict[tuple[object, ...], list[int]] = defaultdict(list)
     follows: list[tuple[int, int]] = []
     for found in articles:
-        story, day, own = story_of.get(found.number, 0), found.date and found.date[:10], []
+        story, day, own = story_of(found.number), found.date and found.date[:10], []
         for fact in found.matching:
             if not (asked or _is_main(fact)):
                 continue
@@ -67,7 +68,17 @@ def merged_timeline(
             n = next(fitting, len(entries))
             if n == len(entries):
                 entries.append(
-                    Entry(new.text, new.type, new.status, None, day, [], f"s{story}", [])
+                    Entry(
+                        new.text,
+                        new.type,
+                        new.status,
+                        None,
+                        day,
+                        [],
+                        f"s{story}",
+                        [],
+                        new.sentiment,
+                    )
                 )
                 earlier.append(n)
             _absorb(entries[n], new, day)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from thence.collection import marks
+from thence.collection import edges, marks
+from thence.collection.alike import search_vectors, signs
 from thence.collection.facts import Facts, packed, unpacked
 from thence.collection.store import storable
 from thence.comparing import description
 from thence.document import Document
+from thence.meaning.events import add_sentiment, shipped_vectors
 from thence.pipeline import Model, analyst, analyze_or_fail
 from thence.relatedness.description import DENSE
 from thence.relatedness.evidence import outline
@@ -19,6 +21,8 @@ from thence.relatedness.scorer import shipped_scorer
 from thence.relatedness.stories import key_terms
 
 TITLE_CHARACTERS = 120
+INDEX = 2
+"""Raise it when code changes the facts, marks or edges of a document."""
 
 
 @dataclass(slots=True)
@@ -44,6 +48,13 @@ class Record:
     facts: bytes = b""
     profile: bytes = b""
     words: tuple[str, str, str] = ("", "", "")
+    meanings: bytes = b""
+    edges: list[edges.Row] = field(default_factory=list)
+
+
+def index_version() -> str:
+    """Changes with whatever is worked out from a document."""
+    return f"{shipped_scorer().version} {shipped_vectors().folder.version} {INDEX}"
 
 
 def prepare(job: Job, model: Model) -> Record:
@@ -53,9 +64,12 @@ def prepare(job: Job, model: Model) -> Record:
     )
     if document.error:
         return Record(job)
+    if job.read_by:
+        add_sentiment(document)
     job.read_by = job.read_by or analyst(model).reader.model.version
     described = description(document, model)
     facts = Facts.of(document, outline(described))
+    each = facts.each()
     title = document.title or next((sentence.text for sentence in document.sentences), "")
     title = (
         title
@@ -71,7 +85,9 @@ def prepare(job: Job, model: Model) -> Record:
         packed(document.to_dict()),
         packed([facts.text, facts.outline, facts.rows]),
         shipped_scorer().profile(described).to_bytes(),
-        (spaced[0], spaced[1], marks.marks(document, facts.each())),
+        (spaced[0], spaced[1], marks.marks(document, each)),
+        signs(search_vectors([fact.triple for fact in each])).tobytes(),
+        [(storable(a), storable(b), *events) for a, b, *events in edges.rows_of(document)],  # type: ignore[misc]
     )
 
 
@@ -79,12 +95,6 @@ def load(db: sqlite3.Connection, number: int) -> Document:
     query = "SELECT id, data FROM articles JOIN documents USING (number) WHERE number = ?"
     name, data = db.execute(query, (number,)).fetchone()
     return Document.from_dict({**unpacked(data), "id": name})
-
-
-def load_facts(db: sqlite3.Connection, number: int) -> Facts:
-    return Facts(
-        *unpacked(db.execute("SELECT data FROM facts WHERE number = ?", (number,)).fetchone()[0])
-    )
 
 
 def write(db: sqlite3.Connection, number: int, record: Record) -> None:
@@ -97,7 +107,7 @@ def write(db: sqlite3.Connection, number: int, record: Record) -> None:
         (
             job.read_by,
             job.schema,
-            shipped_scorer().version,
+            index_version(),
             record.title,
             job.document.date,
             number,
@@ -115,6 +125,9 @@ def write(db: sqlite3.Connection, number: int, record: Record) -> None:
         "INSERT INTO words (rowid, title, text, marks) VALUES (?, ?, ?, ?)", (number, *record.words)
     )
     db.executemany("INSERT INTO postings VALUES (?, ?, ?)", postings)
+    db.execute("INSERT INTO meanings VALUES (?, ?)", (number, record.meanings))
+    rows = ((*row[:2], number, *row[2:]) for row in record.edges)
+    db.executemany("INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def clear(db: sqlite3.Connection, number: int) -> None:
@@ -124,5 +137,6 @@ def clear(db: sqlite3.Connection, number: int) -> None:
     ).fetchall():
         query = "DELETE FROM postings WHERE term = ? AND weight = ? AND number = ?"
         db.executemany(query, json.loads(postings))
-        for table in ("documents", "facts", "profiles", "gists", "words"):
+        db.execute("DELETE FROM edges WHERE number = ?", (number,))
+        for table in ("documents", "facts", "profiles", "gists", "words", "meanings"):
             db.execute(f"DELETE FROM {table} WHERE rowid = ?", (number,))

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from thence.collection.records import load_facts
+from thence.collection.facts import load_facts
 from thence.collection.store import Store
 from thence.meaning.words import shipped_words
 from thence.relatedness.description import DENSE

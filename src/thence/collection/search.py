@@ -2,21 +2,25 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 from thence.collection import marks
-from thence.collection.facts import Fact, Facts, Part
-from thence.collection.records import load_facts
+from thence.collection.alike import ALIKE, Likeness
+from thence.collection.facts import Fact, Facts, Part, load_facts
 from thence.document import STATUSES
 from thence.errors import InputError, check_choice
+from thence.interpreting import worded
 from thence.reading.units import fold
 from thence.sources.fields import iso_date
 from thence.timeline.extent import ALWAYS, Extent, day_of, extent, month_of
 
 _PHRASE = re.compile(r'["“]([^"”]*)["”]|(\S+)')
 _PERIOD = re.compile(r"(\d{4})(?:\s*[-/.年]\s*(?:(0?[1-9]|1[0-2])月?)?)?")
+RANKED = 100
+"""So many articles are ranked by their exact likeness at a time."""
 _MOST_WORDS, _MOST_MONTHS, _MOST_YEARS = 500, 24, 300
 
 
@@ -30,10 +34,13 @@ class Query:
     since: Any = None
     until: Any = None
     where: Mapping[str, Any] = field(default_factory=dict)
+    like: Any = None
+    """An event, as a triple or in a few words."""
 
     def __post_init__(self) -> None:
         for name in ("type", "role", "status"):
             setattr(self, name, (getattr(self, name) or "").strip().lower() or None)
+        self.like = worded(self.like) if self.like else None
         if self.status:
             check_choice("status", self.status, STATUSES)
         for text in (self.words, self.participant):
@@ -48,12 +55,18 @@ class Query:
 
     @property
     def of_events(self) -> bool:
-        return bool(self.type or self.participant or self.role or self.status)
+        return bool(self.type or self.participant or self.role or self.status or self.like)
 
     @property
     def phrases(self) -> list[str]:
         found = (" ".join(marks.words(a or b)) for a, b in _PHRASE.findall(self.words or ""))
         return [phrase for phrase in found if phrase]
+
+
+def columns_of(pairs: Sequence[str]) -> dict[str, str]:
+    if bad := [pair for pair in pairs if "=" not in pair]:
+        raise InputError(f"the filter {bad[0]!r} has no value; write it as COLUMN=VALUE")
+    return dict(pair.split("=", 1) for pair in pairs)
 
 
 def _period(value: Any) -> Extent:
@@ -74,13 +87,18 @@ class Match:
     date: str | None
     arguments: list[dict[str, str | None]]
     sentence: str
+    sentiment: float
 
     @classmethod
     def of(cls, fact: Fact, facts: Facts) -> "Match":
-        arguments = [part._asdict() for part in fact.parts]
-        return cls(
-            fact.id, fact.text, fact.type, fact.status, fact.date, arguments, facts.sentence(fact)
-        )
+        arguments, sentence = [part._asdict() for part in fact.parts], facts.sentence(fact)
+        head = fact.id, fact.text, fact.type, fact.status, fact.date
+        return cls(*head, arguments, sentence, fact.sentiment)
+
+
+class Headline(NamedTuple):
+    title: str
+    date: str | None
 
 
 @dataclass(slots=True)
@@ -91,6 +109,8 @@ class Hit:
     sentence: str
     """Where the article first answers the search."""
     events: list[Match]
+    likeness: float | None = None
+    """With `like`, the cosine of the first event."""
 
 
 @dataclass(slots=True)
@@ -101,19 +121,24 @@ class Found:
     date: str | None
     facts: Facts
     matching: list[Fact]
+    likeness: float | None = None
 
 
 def find(
     db: sqlite3.Connection,
     query: Query,
-    by_event_dates: bool,
+    of_events: bool,
     story: int | None = None,
     oldest_first: bool = False,
+    by_event_dates: bool = True,
 ) -> Iterator[Found]:
-    """Best first where there are words, and otherwise newest first.
+    """Best first where there are words or `like`, and otherwise newest first.
 
-    With `by_event_dates`, the period applies to events, and to an undated one's article.
+    A search `of_events` needs one to match. Its period applies to the event, or to an undated
+    one's article, unless `by_event_dates` is off.
     """
+    by_event_dates &= of_events
+    period = query.period if by_event_dates else ALWAYS
     conditions, values = ["1"], []
     if match := _expression(query, by_event_dates):
         conditions.append("words MATCH ?")
@@ -128,21 +153,46 @@ def find(
     tables = "words JOIN articles a ON a.number = words.rowid" if match else "articles a"
     order = "bm25(words, 3, 1, 0)" if query.phrases else "a.date DESC"
     order = "a.date" if oldest_first else order
-    sql = (
-        f"SELECT a.number FROM {tables} WHERE {' AND '.join(conditions)} ORDER BY {order}, a.number"
-    )
-    wanted = _spaced(query.participant or "")
-    for (number,) in db.execute(sql, values):
-        name, title, date = db.execute(
-            "SELECT id, title, date FROM articles WHERE number = ?", (number,)
-        ).fetchone()
-        facts, matching = load_facts(db, number), []
-        for fact in facts.each() if by_event_dates else ():
-            when = extent(fact.date or (date and date[:10]))
-            if first <= when[0] and when[1] <= last and _fits(fact, query, wanted):
-                matching.append(fact)
-        if matching or not by_event_dates:
-            yield Found(number, name, title, date, facts, matching)
+    sql = f"SELECT a.number FROM {tables} WHERE {' AND '.join(conditions)}"
+    if query.like:
+        among = f" WHERE number IN ({sql})" * (len(conditions) > 1)
+        alike = _alike(db, query, period, db.execute(f"SELECT * FROM meanings{among}", values))
+        yield from sorted(alike, key=lambda one: one.date or "") if oldest_first else alike
+        return
+    for (number,) in db.execute(f"{sql} ORDER BY {order}, a.number", values):
+        found = _found(db, number, query, period, None if of_events else ())
+        if found.matching or not of_events:
+            yield found
+
+
+def _found(
+    db: sqlite3.Connection, number: int, query: Query, period: Extent, places: Iterable[int] | None
+) -> Found:
+    """Tries the facts at `places`, or all."""
+    name, title, date = db.execute(
+        "SELECT id, title, date FROM articles WHERE number = ?", (number,)
+    ).fetchone()
+    facts, matching = load_facts(db, number), []
+    (first, last), wanted = period, _spaced(query.participant or "")
+    for fact in facts.each(places):
+        when = extent(fact.date or (date and date[:10]))
+        if first <= when[0] and when[1] <= last and _fits(fact, query, wanted):
+            matching.append(fact)
+    return Found(number, name, title, date, facts, matching)
+
+
+def _alike(
+    db: sqlite3.Connection, query: Query, period: Extent, rows: sqlite3.Cursor
+) -> Iterator[Found]:
+    likeness = Likeness(query.like)
+    shortlist = likeness.shortlist(rows)
+    while part := [_found(db, n, query, period, places) for n, places in islice(shortlist, RANKED)]:
+        cosines = iter(likeness.cosines([fact for found in part for fact in found.matching]))
+        for found in part:
+            scored = sorted(((next(cosines), f) for f in found.matching), key=lambda x: -x[0])
+            found.matching = [fact for cosine, fact in scored if cosine >= ALIKE]
+            found.likeness = round(scored[0][0], 3) if scored else None
+        yield from sorted((f for f in part if f.matching), key=lambda f: -(f.likeness or 0))
 
 
 def _spaced(text: str) -> str:
@@ -188,7 +238,7 @@ def _expression(query: Query, by_event_dates: bool) -> str:
 def hit(found: Found, query: Query) -> Hit:
     events = [Match.of(fact, found.facts) for fact in found.matching]
     sentence = events[0].sentence if events else _passage(found.facts.text, query.phrases)
-    return Hit(found.id, found.title, found.date, sentence, events)
+    return Hit(found.id, found.title, found.date, sentence, events, found.likeness)
 
 
 def _passage(text: str, phrases: list[str]) -> str:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from thence.errors import CollectionError
+from thence.errors import CollectionError, NotFoundError
 
-FORMAT = 1
 APPLICATION = 0x74686E63
 """`thnc`, in the file's header."""
 _SCHEMA = """
@@ -20,7 +19,7 @@ CREATE TABLE articles (
     file TEXT,
     model TEXT NOT NULL,
     schema TEXT NOT NULL,
-    scorer TEXT NOT NULL,
+    scorer TEXT NOT NULL,  -- the version of all that is worked out from the document
     title TEXT NOT NULL,
     date TEXT,
     corrected_date TEXT
@@ -48,6 +47,20 @@ CREATE TABLE counters (
 );
 INSERT INTO counters VALUES (0, 0, 0);
 """
+_MIGRATIONS = (
+    _SCHEMA,
+    """
+CREATE TABLE meanings (number INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE edges (
+    source TEXT, target TEXT, number INTEGER, first TEXT NOT NULL, second TEXT NOT NULL,
+    PRIMARY KEY (source, target, number)
+) WITHOUT ROWID;
+CREATE INDEX by_target ON edges (target);
+CREATE INDEX by_number ON edges (number);
+""",
+)
+"""What leads from each format to the next. New tables are filled when the index is renewed."""
+FORMAT = len(_MIGRATIONS)
 _CURES = {
     "FULL": "the disk is full; free some space and run this again",
     "IOERR": "the disk failed or is full; check it and run this again",
@@ -98,10 +111,11 @@ class Store:
             )
 
     def _prepare(self) -> None:
-        if not self.value("PRAGMA user_version"):
+        if self.value("PRAGMA user_version") < FORMAT:
             with self.writing():
-                if not self.value("PRAGMA user_version"):  # another process may have been first
-                    for statement in _SCHEMA.split(";\n"):
+                # Another process may have been first.
+                if steps := _MIGRATIONS[self.value("PRAGMA user_version") :]:
+                    for statement in "".join(steps).split(";\n"):
                         self.db.execute(statement)
                     self.db.execute(f"PRAGMA application_id = {APPLICATION}")
                     self.db.execute(f"PRAGMA user_version = {FORMAT}")
@@ -142,7 +156,7 @@ class Store:
     def number(self, name: str) -> int:
         if number := self.value("SELECT number FROM articles WHERE id = ?", storable(name)):
             return number
-        raise CollectionError(
+        raise NotFoundError(
             f"{self.path}: no article has the id {name!r}; `thence search` lists ids"
         )
 

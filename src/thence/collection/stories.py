@@ -1,10 +1,15 @@
 """A collection's stories: worked out when it has changed, under ids that carry over."""
 
+import json
+import re
+import sqlite3
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from thence.collection.store import Store
+from thence.errors import NotFoundError
 from thence.relatedness.profile import Profile
 from thence.relatedness.scorer import shipped_scorer
 from thence.relatedness.stories import Group, find_stories
@@ -63,19 +68,36 @@ def _inherited(groups: list[Group], old: list[int | None]) -> dict[int, int]:
     return found
 
 
-def stories(store: Store) -> list[Story]:
-    """The largest first."""
-    regroup(store)
+def number(store: Store, story: str | None) -> int | None:
+    if story is None:
+        return None
+    digits = re.fullmatch(r"s([0-9]{1,15})", str(story))
+    if digits and store.value("SELECT 1 FROM members WHERE story = ?", int(digits[1])):
+        return int(digits[1])
+    raise NotFoundError(f"{store.path}: no story is {story!r}; `thence stories` lists them")
+
+
+def is_current(store: Store) -> bool:
+    return bool(store.value("SELECT changes = grouped_at FROM counters"))
+
+
+def largest(db: sqlite3.Connection, top: int | None, skip: int) -> list[int]:
+    query = (
+        "SELECT story FROM members GROUP BY story ORDER BY count(*) DESC, story LIMIT ? OFFSET ?"
+    )
+    return [story for (story,) in db.execute(query, (top or -1, skip))]
+
+
+def load(db: sqlite3.Connection, numbers: Sequence[int]) -> list[Story]:
     query = """SELECT story, a.id, a.title, a.date, centre, original.id
-        FROM members JOIN articles a USING (number)
+        FROM json_each(?) wanted JOIN members ON story = wanted.value JOIN articles a USING (number)
         LEFT JOIN articles original ON original.number = copy_of
-        ORDER BY story, a.date IS NULL, a.date, a.number"""
+        ORDER BY wanted.key, a.date IS NULL, a.date, a.number"""
     found = []
-    with store.reading() as db:
-        for story, group in groupby(db.execute(query), lambda row: row[0]):
-            _, ids, titles, dates, centres, originals = zip(*group, strict=True)
-            days = [date[:10] for date in dates if date] or [None]
-            copies = {name: first for name, first in zip(ids, originals, strict=True) if first}
-            title = titles[centres.index(max(centres))]
-            found.append(Story(f"s{story}", title, list(ids), copies, days[0], days[-1]))
-    return sorted(found, key=lambda story: -len(story.documents))
+    for story, group in groupby(db.execute(query, (json.dumps(numbers),)), lambda row: row[0]):
+        _, ids, titles, dates, centres, originals = zip(*group, strict=True)
+        days = [date[:10] for date in dates if date] or [None]
+        copies = {name: first for name, first in zip(ids, originals, strict=True) if first}
+        title = titles[centres.index(max(centres))]
+        found.append(Story(f"s{story}", title, list(ids), copies, days[0], days[-1]))
+    return found

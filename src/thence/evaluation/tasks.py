@@ -62,7 +62,7 @@ def evaluate(
     workers: int | None = None,
 ) -> tuple[scores.Scores, list[Document]]:
     """The scores and the predictions. The reader sees each document's text and date alone."""
-    check_choice("task", task, [*TASKS, "order", "relatedness", "stories"])
+    check_choice("task", task, TASKS)
     gold = TASKS[task].read(file, data)
     if not gold:
         raise InputError(f"{file}: holds no documents; give labelled JSON Lines")

@@ -1,0 +1,63 @@
+"""Events by their meaning: the signs of their vectors shortlist, and the vectors rank."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from thence.collection.facts import Fact
+from thence.meaning.events import shipped_vectors
+from thence.meaning.triples import Triple
+from thence.meaning.words import unit
+from thence.reading.arrays import Floats
+from thence.reading.windows import Ints
+
+ALIKE = 0.6
+"""The least cosine of a match."""
+SLACK = 0.15
+"""How far the signs may fall short of it."""
+PREDICATE = 0.7
+AT_ONCE = 1000
+
+
+def search_vectors(triples: Sequence[Triple]) -> Floats:
+    """Leaning to the predicate, so that the arrest of a protester is like that of Lee."""
+    bare = [triple._replace(subject="", object="") for triple in triples]
+    return unit(shipped_vectors().composed(triples) + PREDICATE * shipped_vectors().composed(bare))
+
+
+def signs(vectors: Floats) -> Ints:
+    return np.packbits(vectors > 0, axis=-1).view(np.uint64)
+
+
+class Likeness:
+    def __init__(self, triple: Triple) -> None:
+        [self._vector] = search_vectors([triple])
+        self._signs = signs(self._vector)
+        self._most_apart = len(self._vector) * np.arccos(ALIKE - SLACK) / np.pi
+
+    def _apart(self, data: bytes) -> Ints:
+        rows = np.frombuffer(data, np.uint64).reshape(-1, len(self._signs))
+        return sum(np.bitwise_count(rows[:, n] ^ word) for n, word in enumerate(self._signs))  # type: ignore[return-value]
+
+    def shortlist(self, rows: sqlite3.Cursor) -> Iterator[tuple[int, list[int]]]:
+        """Of rows of number and signs: articles, nearest first, with the places of near facts."""
+        found = [np.zeros((0, 3), np.int64)]
+        while part := list(islice(rows, AT_ONCE)):
+            numbers, blobs = zip(*part, strict=True)
+            starts = np.cumsum([0, *map(len, blobs)]) // self._signs.nbytes
+            apart = self._apart(b"".join(blobs))
+            near = np.flatnonzero(apart <= self._most_apart)
+            owners = np.searchsorted(starts, near, "right") - 1
+            found.append(
+                np.stack([np.array(numbers)[owners], near - starts[owners], apart[near]], 1)
+            )
+        owners, places, apart = np.vstack(found).T
+        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+        stops = np.append(starts[1:], len(owners))
+        for n in np.argsort(np.minimum.reduceat(apart, starts), kind="stable"):
+            yield int(owners[starts[n]]), places[starts[n] : stops[n]].tolist()
+
+    def cosines(self, facts: Sequence[Fact]) -> list[float]:
+        return (search_vectors([fact.triple for fact in facts]) @ self._vector).tolist()

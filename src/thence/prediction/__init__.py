@@ -1,0 +1,1 @@
+"""Chains of events, their graph, and what may happen next."""

@@ -1,0 +1,1 @@
+"""`thence train predictor`."""

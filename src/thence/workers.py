@@ -5,15 +5,19 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from thence.errors import InputError
+from thence.cluster import Cluster, check_workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_TASK_CHARACTERS, _TASK_ITEMS = 2_000, 32
-"""Short texts travel to a worker together, up to this much."""
+Workers = int | Cluster | None
+"""So many processes, a cluster, or one process a core."""
+_TASK, _PARTITION = (2_000, 32), (30_000, 256)
+"""Texts travel together up to so many characters or items: to a process, and to a cluster."""
 _TASKS_WORTH_WORKERS = 6
 """Less work than this is done before workers could start."""
 
@@ -22,23 +26,27 @@ def in_workers(
     work: Callable[[Item], Result],
     items: Iterable[Item],
     size: Callable[[Item], int],
-    workers: int | None,
+    workers: Workers,
 ) -> Iterator[Result]:
     """Lazy. `work` must survive pickling, and `size` gives an item's characters."""
-    if workers is not None and workers < 1:
-        raise InputError(f"workers is {workers}; give 1 or more")
+    if isinstance(workers, Cluster):
+        partitions = _tasks(items, size, *_PARTITION)
+        return chain.from_iterable(workers.map(partial(_each, work), partitions))
+    check_workers(workers)
     if workers == 1:
         return map(work, items)
-    return chain.from_iterable(_run(work, _tasks(items, size), workers))
+    return chain.from_iterable(_run(work, _tasks(items, size, *_TASK), workers))
 
 
-def _tasks(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+def _tasks(
+    items: Iterable[Item], size: Callable[[Item], int], characters: int, most: int
+) -> Iterator[list[Item]]:
     task: list[Item] = []
     total = 0
     for item in items:
         task.append(item)
         total += size(item)
-        if total >= _TASK_CHARACTERS or len(task) == _TASK_ITEMS:
+        if total >= characters or len(task) == most:
             yield task
             task, total = [], 0
     if task:
@@ -62,12 +70,20 @@ def _follow(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def process_pool(workers: int) -> Executor:
+    """Unlike multiprocessing's, these workers do not rerun the user's script on starting."""
+    import loky
+
+    return loky.ProcessPoolExecutor(
+        workers, initializer=_follow, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
+    )
+
+
 def _run(
     work: Callable[[Item], Result], tasks: Iterator[list[Item]], workers: int | None
 ) -> Iterator[list[Result]]:
     first = list(islice(tasks, _TASKS_WORTH_WORKERS))
     if len(first) == _TASKS_WORTH_WORKERS:
-        # Unlike multiprocessing's, these workers do not rerun the user's script on starting.
         import loky
 
         workers = workers or loky.cpu_count()
@@ -76,9 +92,7 @@ def _run(
     if workers == 1:
         yield from (_each(work, task) for task in chain(first, tasks))
         return
-    pool = loky.ProcessPoolExecutor(
-        workers, initializer=_follow, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
-    )
+    pool = process_pool(workers)
     pending: deque[Any] = deque()
     try:
         for task in chain(first, tasks):

@@ -1,7 +1,7 @@
 """The marked text beside its timeline: a page that stands alone, or a part for a notebook."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from zlib import crc32
 
@@ -25,30 +25,45 @@ _HEAD = """<!doctype html>
 
 def page(documents: Iterable[Document], everything: bool = False) -> Iterator[str]:
     """The parts of one page. It has no script and loads nothing."""
-    yield _HEAD + _style()
+    yield f"{_HEAD}<style>\n{style()}\n</style>\n"
     for number, document in enumerate(documents, 1):
-        yield _article(document, f"a{number}", everything)
+        yield article_part(document, f"a{number}", everything)
     yield "\n</html>\n"
 
 
 def highlight(document: Document) -> str:
-    return _style() + _article(document, f"a{crc32(document.text.encode(errors='replace'))}", False)
+    prefix = f"a{crc32(document.text.encode(errors='replace'))}"
+    return f"<style>\n{style()}\n</style>\n{article_part(document, prefix, False)}"
 
 
-def _style() -> str:
-    return f"<style>\n{_TEMPLATES.get_template('style.css').render()}\n</style>\n"
+def style() -> str:
+    return _TEMPLATES.get_template("style.css").render()
 
 
-def _article(document: Document, prefix: str, everything: bool) -> str:
+def _english(text: str, *values: object) -> str:
+    return text.format(*values) if values else text
+
+
+def article_part(
+    document: Document,
+    prefix: str,
+    everything: bool,
+    words: Callable[..., str] = _english,
+    header: bool = True,
+) -> Markup:
+    """`words` translates a label, and fills its braces."""
     sections, hidden = outline(document, everything)
-    return _TEMPLATES.get_template("article.html").render(
+    page = _TEMPLATES.get_template("article.html").render(
         document=document,
         marked=_marked(document, _tags(document, sections, prefix)),
         sections=sections,
         headings=HEADINGS,
         hidden=hidden,
         prefix=prefix,
+        header=header,
+        _=words,
     )
+    return Markup(page)
 
 
 Tag = tuple[Span, Markup, Markup]

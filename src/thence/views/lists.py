@@ -1,4 +1,4 @@
-"""A collection's answers as tables for a terminal."""
+"""Lists of answers as tables for a terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -6,14 +6,18 @@ from rich.console import Group, RenderableType
 from rich.table import Column
 from rich.text import Text
 
+from thence.collection.edges import Telling
 from thence.collection.merging import Entry
 from thence.collection.related import Related
 from thence.collection.search import Hit
 from thence.collection.stories import Story
+from thence.collection.tone import Tone
+from thence.prediction.edges import Edge
+from thence.prediction.forecast import Cue, Prediction
 from thence.views.terminal import add_argument, plain_table, when
 from thence.views.text import printable
 
-SOURCES = 3
+SOURCES, BAR = 3, 8
 
 
 def _listed(
@@ -41,7 +45,9 @@ def _event(
     return shown
 
 
-def hits_table(hits: Sequence[Hit], top: int) -> RenderableType:
+def hits_table(every: Iterable[Hit], top: int) -> RenderableType:
+    hits = list(every)
+
     def found(hit: Hit) -> Text:
         events = [
             _event(
@@ -111,3 +117,64 @@ def timeline_table(entries: Sequence[Entry]) -> RenderableType:
     )
     columns = [Column("When", width=10), Column("What", ratio=1), Column("Sources", ratio=1)]
     return _listed(columns, rows, "No events match.")
+
+
+def tone_table(tones: Sequence[Tone]) -> RenderableType:
+    def bar(sentiment: float) -> Text:
+        blocks = "█" * round(BAR * abs(sentiment))
+        bad, good = (blocks, "") if sentiment < 0 else ("", blocks)
+        parts = (bad.rjust(BAR), "red"), ("│", "dim"), (good.ljust(BAR), "green")
+        return Text.assemble(*parts, f" {sentiment:+.2f}")
+
+    rows = (
+        (
+            Text(one.period or "undated"),
+            bar(one.sentiment),
+            Text(f"{one.events} in {one.articles}"),
+            Text.assemble(
+                printable(one.source.sentence), "\n", (printable(one.source.document), "dim")
+            ),
+        )
+        for one in tones
+    )
+    columns = [Column("Reported", width=10), Column("Tone", width=2 * BAR + 7), Column("Events")]
+    return _listed([*columns, Column("Most telling", ratio=1)], rows, "No events match.")
+
+
+def _tellings(text: Text, sources: Sequence[Telling]) -> Text:
+    for one in sources[:1]:
+        sentences = " → ".join(dict.fromkeys((one.first, one.then)))
+        text.append("\n" * bool(text) + printable(f"{sentences} ({one.document})"), "dim")
+    return text
+
+
+def predictions_table(name: str | None, found: Sequence[Prediction]) -> RenderableType:
+    def why(evidence: Sequence[Cue]) -> Text:
+        cues = (cue.predicate + f" ×{cue.count}" * bool(cue.count) for cue in evidence)
+        sources = [source for cue in evidence for source in cue.sources]
+        return _tellings(Text(printable(", ".join(cues))), sources)
+
+    rows = (
+        (Text(f"{p.score:.1%}"), Text(printable(p.phrase), "bold"), why(p.evidence)) for p in found
+    )
+    columns = [Column("Chance", justify="right"), Column("Next", ratio=2), Column("After", ratio=3)]
+    note = "× counts the chains of the training news in which it soon followed.\n"
+    table = _listed(columns, rows, "No event to go on.", note)
+    return Group(Text(printable(name), "bold"), table) if name else table
+
+
+def edges_table(before: Sequence[Edge], after: Sequence[Edge]) -> RenderableType:
+    rows = (
+        (
+            Text(side),
+            Text(printable(f"{edge.source.rstrip(':')} → {edge.target.rstrip(':')}")),
+            Text(f"{edge.count:,}"),
+            _tellings(Text(f"{edge.probability:.1%}"), edge.sources),
+        )
+        for side, edges in (("before", before), ("after", after))
+        for edge in edges
+    )
+    columns = [Column(""), Column("Edge", ratio=2), Column("Count", justify="right")]
+    note = "A slot follows one participant; without one, the edge is the story's."
+    empty = "The graph has no such event; give its dictionary form."
+    return _listed([*columns, Column("Share of the first's", ratio=2)], rows, empty, note)

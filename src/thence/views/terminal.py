@@ -12,6 +12,7 @@ from thence.document import Document
 from thence.views.outline import HEADINGS, Entry, outline
 from thence.views.text import printable
 
+CLEAR_TONE = 0.4
 _STYLES = {"actual": "green", "negated": "red", "planned": "blue", "possible": "yellow"}
 
 
@@ -47,8 +48,17 @@ def _what(entry: Entry, number: str) -> Text:
     text.append(" ★" if entry.key else "", "yellow")
     text.append(printable(f"  {event.type}" if event.type else ""), "cyan")
     text.append(f"  ×{told}" if told > 1 else "", "dim")
+    add_tone(text, event.sentiment)
     for argument in entry.arguments:
         add_argument(text, *argument)
+    if event.intents:
+        add_argument(text, "intent", event.intents[0], None)
+    return text
+
+
+def add_tone(text: Text, sentiment: float | None, least: float = CLEAR_TONE) -> Text:
+    if sentiment is not None and abs(sentiment) >= least:
+        text.append(f"  {sentiment:+.1f}", "red" if sentiment < 0 else "green")
     return text
 
 

@@ -1,6 +1,5 @@
 """A document as TimeML 1.2."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -8,9 +7,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from thence.document import Document, Event, Span, Time
 from thence.reading.reporting import is_reporting
 from thence.timeline.timex import timex_value
+from thence.views.text import NOT_IN_XML
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
-_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def timeml_file(documents: Iterable[Document]) -> Iterator[str]:
@@ -41,7 +40,7 @@ def to_timeml(document: Document) -> str:
     for child in root:
         child.tail = "\n"
     # A parser would read a bare carriage return as a line feed.
-    return _ILLEGAL.sub(" ", tostring(root, "unicode")).replace("\r", "&#13;") + "\n"
+    return NOT_IN_XML.sub(" ", tostring(root, "unicode")).replace("\r", "&#13;") + "\n"
 
 
 def _add_text(root: Element, document: Document) -> None:

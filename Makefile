@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Pinned so that test runs repeat; the package itself accepts a range.
 TORCH := torch==2.13.0
 
-.PHONY: demo test reader linker words relatedness
+.PHONY: demo test reader linker words relatedness vectors predictors
 
 demo: .venv/.installed
 	$(BIN)/thence analyze examples/en.txt examples/zh.txt --format table
@@ -32,11 +32,23 @@ words: .venv/.installed-dev
 relatedness: .venv/.installed-dev
 	$(BIN)/thence train relatedness labels/stories --data $(DATA) --out $(OUT)
 
+$(OUT)/corpora.done: .venv/.installed-dev
+	mkdir -p $(OUT)
+	$(BIN)/thence train corpora --data $(DATA) --db $(OUT)/corpora.db
+	touch $@
+
+vectors: $(OUT)/corpora.done
+	$(BIN)/thence train vectors labels/events/written.jsonl.xz --data $(DATA) --db $(OUT)/corpora.db \
+		--out $(OUT) --compare
+
+predictors: $(OUT)/corpora.done
+	$(BIN)/thence train predictor --db $(OUT)/corpora.db --out $(OUT)/predictors --compare --vectors $(OUT)
+
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e .
 	touch $@
 
 .venv/.installed-dev: .venv/.installed
-	$(BIN)/pip install -q $(TORCH) -e '.[dev,train]'
+	$(BIN)/pip install -q $(TORCH) -e '.[dev,train,ray]'
 	touch $@

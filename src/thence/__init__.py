@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from thence.cluster import Cluster
 from thence.document import Argument, Document, Entity, Event, Relation, Source, Span, Time
 from thence.errors import CollectionError, InputError, ModelError, ThenceError
 from thence.happenings import Happening, happenings, names
@@ -11,7 +12,21 @@ from thence.sources.files import read
 
 if TYPE_CHECKING:
     from thence.collection.collection import Collection
+    from thence.interpreting import embed_events, interpret
+    from thence.predicting import around, predict
     from thence.relatedness.evidence import Relatedness
+    from thence.views.events import to_frame
+    from thence.views.graphs import to_networkx
+
+_LAZY = {
+    "Collection": "collection.collection",
+    "embed_events": "interpreting",
+    "interpret": "interpreting",
+    "around": "predicting",
+    "predict": "predicting",
+    "to_frame": "views.events",
+    "to_networkx": "views.graphs",
+}
 
 # Importing a folder binds its name here. This one is imported first, so the function below wins.
 import_module("thence.relatedness")
@@ -27,15 +42,16 @@ def relatedness(
 
 
 def __getattr__(name: str) -> Any:
-    """Collections load numpy and SQLite, so they wait until they are asked for."""
-    if name == "Collection":
-        return import_module("thence.collection.collection").Collection
+    """These load numpy and more, so they wait until they are asked for."""
+    if name in _LAZY:
+        return getattr(import_module(f"thence.{_LAZY[name]}"), name)
     raise AttributeError(f"module 'thence' has no attribute {name!r}")
 
 
 __version__ = "0.1.0"
 __all__ = [
     "Argument",
+    "Cluster",
     "Collection",
     "CollectionError",
     "Document",
@@ -51,8 +67,14 @@ __all__ = [
     "Time",
     "analyze",
     "analyze_many",
+    "around",
+    "embed_events",
     "happenings",
+    "interpret",
     "names",
+    "predict",
     "read",
     "relatedness",
+    "to_frame",
+    "to_networkx",
 ]

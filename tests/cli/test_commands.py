@@ -131,3 +131,16 @@ def test_articles_piped_one_by_one_are_all_kept(tmp_path):
     for text in (b"Police arrested Lee.", b"A flood destroyed the bridge."):
         _, _, [summary] = run("add", "-", "--db", tmp_path / "a.db", stdin=text)
     assert summary.endswith("holds 2")
+
+
+def test_predict_graph_and_interpret(examples):
+    status, output, _ = run("predict", examples / "en.txt", examples / "zh.txt", "--top", "3")
+    assert (status, [row["document"] for row in rows(output)]) == (
+        0,
+        ["en.txt"] * 3 + ["zh.txt"] * 3,
+    )
+    assert "is charged" in run("predict", "--after", "arrest:object", "--format", "table")[1]
+    assert {row["side"] for row in rows(run("graph", "arrest")[1])} == {"before", "after"}
+    assert rows(run("interpret", "the firm went bankrupt")[1])[0]["sentiment"] < 0
+    status, _, [error] = run("predict")
+    assert (status, "give one of" in error) == (1, True)

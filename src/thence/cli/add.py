@@ -8,11 +8,13 @@ import typer
 
 import thence
 from thence.cli import inputs, output
+from thence.cli.analyze import RayOption
 from thence.errors import InputError
 
 log = logging.getLogger("thence")
 
 
+@inputs.with_reader
 def add(
     db: output.DbOption,
     paths: Annotated[
@@ -24,24 +26,21 @@ def add(
     date: output.DateOption = None,
     lang: output.LangOption = None,
     schema: Annotated[str | None, typer.Option(help="Event types to use.  [default: news]")] = None,
-    text_column: inputs.TextColumnOption = None,
-    title_column: inputs.TitleColumnOption = None,
-    date_column: inputs.DateColumnOption = None,
-    id_column: inputs.IdColumnOption = None,
-    date_order: inputs.DateOrderOption = None,
+    *,
+    read: inputs.Reader,
     workers: output.WorkersOption = None,
+    ray: RayOption = None,
     model: output.ModelOption = None,
 ) -> None:
     """Analyse articles and store them. Running it again goes on where it stopped."""
     if not paths and not refresh:
         raise InputError("nothing to add; name files or folders, or give --refresh")
-    documents = inputs.read_inputs(
-        paths or (), text_column, title_column, date_column, id_column, date_order
-    )
+    documents = read(paths or ())
+    readers = workers if ray is None else thence.Cluster(ray, workers)
     with thence.Collection(db, model, create=bool(paths)) as collection:
-        runs = [collection.refresh(workers, schema, output.with_progress)] if refresh else []
+        runs = [collection.refresh(readers, schema, output.with_progress)] if refresh else []
         runs.append(
-            collection.add(documents, workers, date, lang, schema or "news", output.with_progress)
+            collection.add(documents, readers, date, lang, schema or "news", output.with_progress)
         )
         counts = {name: sum(asdict(run)[name] for run in runs) for name in asdict(runs[0])}
         said = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)

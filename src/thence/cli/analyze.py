@@ -8,19 +8,26 @@ from typing import Annotated, Any
 import typer
 
 from thence.cli import inputs, output
+from thence.cluster import Cluster
 from thence.document import Document
 from thence.errors import check_choice
 from thence.models.folder import ModelFolder
 from thence.pipeline import analyze_many
 
+RayOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Read on this Ray cluster: HOST:PORT or auto.")
+]
+
 
 class Shape(StrEnum):
     table = "table"
     jsonl = "jsonl"
+    csv = "csv"
     html = "html"
     timeml = "timeml"
 
 
+@inputs.with_reader
 def analyze(
     paths: inputs.InputsArgument,
     date: output.DateOption = None,
@@ -29,18 +36,19 @@ def analyze(
     everything: Annotated[
         bool, typer.Option("--all", help="Also show minor events in a table or page.")
     ] = False,
-    text_column: inputs.TextColumnOption = None,
-    title_column: inputs.TitleColumnOption = None,
-    date_column: inputs.DateColumnOption = None,
-    id_column: inputs.IdColumnOption = None,
-    date_order: inputs.DateOrderOption = None,
+    intents: Annotated[
+        bool, typer.Option("--intents", help="Add each event's likely intents.")
+    ] = False,
+    *,
+    read: inputs.Reader,
     workers: output.WorkersOption = None,
+    ray: RayOption = None,
     model: output.ModelOption = None,
     shape: Annotated[Shape | None, typer.Option("--format", help=output.FORMAT_HELP)] = None,
 ) -> None:
     """Find the events in articles, and put them on a timeline."""
-    given = inputs.read_inputs(paths, text_column, title_column, date_column, id_column, date_order)
-    documents = analyze_many(given, workers, date, lang, schema, model)
+    given, readers = read(paths), workers if ray is None else Cluster(ray, workers)
+    documents = analyze_many(given, readers, date, lang, schema, model, intents)
     shape = shape or (Shape.table if output.wants_table(None) else Shape.jsonl)
     failed = False
 
@@ -68,6 +76,11 @@ def _write(documents: Iterator[Document], shape: Shape, everything: bool) -> Non
         console = Console()
         for document in documents:
             console.print(timeline_table(document, everything))
+    elif shape == Shape.csv:
+        from thence.views.events import write_events
+
+        write_events(documents, sys.stdout.buffer, shape)
+        sys.stdout.buffer.flush()
     elif shape == Shape.html:
         from thence.views.html import page
 

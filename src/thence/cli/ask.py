@@ -1,6 +1,5 @@
 """The commands that ask a collection."""
 
-from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import asdict
 from itertools import islice
@@ -11,73 +10,29 @@ import typer
 
 import thence
 from thence.cli import output
+from thence.cli.filters import StoryOption, with_filters
 from thence.errors import InputError
 
-Words = Annotated[list[str] | None, typer.Argument(help="All must occur. Quote a phrase.")]
-Type = Annotated[str | None, typer.Option("--type", help="An event type, its family, or a verb.")]
-Participant = Annotated[str | None, typer.Option(help="Words of an argument, or its name.")]
-Role = Annotated[str | None, typer.Option(help="The participant's role or slot.")]
-Status = Annotated[str | None, typer.Option(help="actual, negated, planned or possible.")]
-Since = Annotated[str | None, typer.Option(metavar="DATE", help="A day, month or year.")]
-Where = Annotated[
-    list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="One of your own columns.")
-]
-Top = Annotated[int, typer.Option(min=1, help="How many.")]
 SEARCH_ROWS, STORY_ROWS = 20, 30
 
 
-def _phrases(words: list[str] | None) -> str:
-    """The shell has taken the quotes off a phrase, and left its spaces."""
-    if words and len(words) == 1:
-        return words[0]
-    return " ".join(
-        f'"{word}"' if " " in word and '"' not in word else word for word in words or ()
-    )
-
-
-def _columns(pairs: list[str] | None) -> dict[str, str]:
-    if bad := [pair for pair in pairs or () if "=" not in pair]:
-        raise InputError(f"--where {bad[0]!r} has no value; write it as COLUMN=VALUE")
-    return dict(pair.split("=", 1) for pair in pairs or ())
-
-
-def _show(results: Iterable[Any], table: Callable[[Any], Any], shape: output.Format | None) -> None:
-    """`table` is given the module of tables, which only a terminal needs."""
-    if output.wants_table(shape):
-        from rich.console import Console
-
-        from thence.views import lists
-
-        Console().print(table(lists))
-    else:
-        for result in results:
-            output.write_line(asdict(result))
-
-
+@with_filters
 def search(
     db: output.DbOption,
-    words: Words = None,
-    kind: Type = None,
-    participant: Participant = None,
-    role: Role = None,
-    status: Status = None,
-    since: Since = None,
-    until: Since = None,
-    where: Where = None,
+    filters: dict[str, Any],
     top: Annotated[
         int | None, typer.Option(min=1, help="[default: 20 in a table, else all]")
     ] = None,
     shape: output.FormatOption = None,
 ) -> None:
-    """Find articles by their words, their events or your own columns."""
+    """Find articles by their words, their events, their meaning or your own columns."""
     from thence.collection.search import Query
 
-    query = Query(_phrases(words), kind, participant, role, status, since, until, _columns(where))
-    rows = top or SEARCH_ROWS
+    query, rows = Query(**filters), top or SEARCH_ROWS
     with thence.Collection(db, create=False) as collection:
         hits = collection.hits(query, rows + 1 if output.wants_table(shape) else top)
         with closing(hits):  # before the file, if a pipe ends the listing early
-            _show(hits, lambda lists: lists.hits_table(list(hits), rows), shape)
+            output.show(map(asdict, hits), shape, "hits_table", hits, rows)
 
 
 def related(
@@ -85,7 +40,7 @@ def related(
         str, typer.Argument(help="A stored article's id, or a file of one article.")
     ],
     db: output.DbOption,
-    top: Top = 10,
+    top: output.TopOption = 10,
     exact: Annotated[bool, typer.Option("--exact", help="Score every article.")] = False,
     model: output.ModelOption = None,
     shape: output.FormatOption = None,
@@ -98,7 +53,7 @@ def related(
             if given.error or more:
                 raise InputError(f"{article}: {given.error or 'holds several articles; give one'}")
         found = collection.related(given, top, exact)
-    _show(found, lambda lists: lists.related_table(found), shape)
+    output.show(map(asdict, found), shape, "related_table", found)
 
 
 def stories(
@@ -111,36 +66,36 @@ def stories(
     """Group the articles by the happening that they cover, largest first."""
     with thence.Collection(db, create=False) as collection:
         found = collection.stories()
-    _show(found[:top], lambda lists: lists.stories_table(found, top or STORY_ROWS), shape)
+    output.show(map(asdict, found[:top]), shape, "stories_table", found, top or STORY_ROWS)
 
 
+@with_filters
 def timeline(
     db: output.DbOption,
-    words: Words = None,
-    story: Annotated[str | None, typer.Option(help="An id from `thence stories`.")] = None,
-    kind: Type = None,
-    participant: Participant = None,
-    role: Role = None,
-    status: Status = None,
-    since: Since = None,
-    until: Since = None,
-    where: Where = None,
+    filters: dict[str, Any],
+    story: StoryOption = None,
     shape: output.FormatOption = None,
 ) -> None:
     """Merge the events of a story, a search or the whole collection, each with its sources."""
     with thence.Collection(db, create=False) as collection:
-        found = collection.timeline(
-            _phrases(words),
-            story,
-            type=kind,
-            participant=participant,
-            role=role,
-            status=status,
-            since=since,
-            until=until,
-            where=_columns(where),
-        )
-    _show(found, lambda lists: lists.timeline_table(found), shape)
+        found = collection.timeline(story=story, **filters)
+    output.show(map(asdict, found), shape, "timeline_table", found)
+
+
+@with_filters
+def tone(
+    db: output.DbOption,
+    filters: dict[str, Any],
+    story: StoryOption = None,
+    by: Annotated[
+        str | None, typer.Option(help="day, week, month or year.  [default: as the dates span]")
+    ] = None,
+    shape: output.FormatOption = None,
+) -> None:
+    """Show how good or bad the news of a story, a participant or a search was, over time."""
+    with thence.Collection(db, create=False) as collection:
+        found = collection.tone(story=story, by=by, **filters)
+    output.show(map(asdict, found), shape, "tone_table", found)
 
 
 def verbs(
@@ -148,7 +103,7 @@ def verbs(
     db: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Learn from this collection.")
     ] = None,
-    top: Top = 10,
+    top: output.TopOption = 10,
     shape: output.FormatOption = None,
 ) -> None:
     """Show a verb's VerbNet classes and its neighbours."""
@@ -161,15 +116,3 @@ def verbs(
 
         found = neighbours(word, shipped_words(), None, top)
     output.write_rows(list(map(asdict, found)), shape)
-
-
-def export(
-    db: output.DbOption,
-    superseded: Annotated[
-        bool, typer.Option("--superseded", help="The earlier versions of replaced articles.")
-    ] = False,
-) -> None:
-    """Write every document as JSON Lines."""
-    with thence.Collection(db, create=False) as collection:
-        for document in collection.superseded() if superseded else collection:
-            output.write_line(document.to_dict())

@@ -1,14 +1,30 @@
 """`thence evaluate`."""
 
 import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from thence.cli import output
-from thence.errors import InputError
+from thence.errors import InputError, check_choice
 from thence.views.jsonl import json_line
+
+Rows = Iterable[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Asked:
+    file: Path
+    dev: Path | None
+    dates: bool
+    data: Path | None
+    workers: int | None
+    model: Path | None
+    vectors: Path | None
+    predictor: Path | None
 
 
 def evaluate(
@@ -16,7 +32,8 @@ def evaluate(
         str,
         typer.Argument(
             help="events, slots, spans, dates, order, timeline, coreference, coverage, "
-            "relatedness, stories, or a set's own: ewt, iflytek, gap, gum."
+            "relatedness, stories, similarity, intents, stocks, next-event, or a set's own: ewt, "
+            "iflytek, gap, gum."
         ),
     ],
     file: Annotated[Path, typer.Argument(help="Labelled documents, as JSON Lines.")],
@@ -29,6 +46,8 @@ def evaluate(
     predictions: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Write the analysed documents here.")
     ] = None,
+    vectors: output.VectorsOption = None,
+    predictor: output.PredictorOption = None,
     data: output.DataOption = None,
     workers: output.WorkersOption = None,
     model: output.ModelOption = None,
@@ -40,12 +59,14 @@ def evaluate(
     """
     from thence.evaluation import tasks
 
+    check_choice("task", task, [*tasks.TASKS, "order", *_TABLES])
     if predictions and predictions.exists() and file.exists() and predictions.samefile(file):
         raise InputError(f"{file}: --predictions would overwrite the labels; name another file")
-    if task in ("relatedness", "stories"):
+    if task in _TABLES:
         if predictions:
             raise InputError(f"{task} writes no documents; leave out --predictions")
-        output.write_rows(_stories(task, file, dev, dates, data, workers, model), shape)
+        asked = Asked(file, dev, dates, data, workers, model, vectors, predictor)
+        output.write_rows(list(_TABLES[task](asked)), shape)
         return
     if task == "order":
         rows, predicted = tasks.evaluate_order([file], labels.lower(), model, data)
@@ -58,24 +79,63 @@ def evaluate(
     output.write_rows(rows, shape)
 
 
-def _stories(
-    task: str,
-    file: Path,
-    dev: Path | None,
-    dates: bool,
-    data: Path | None,
-    workers: int | None,
-    model: Path | None,
-) -> list[dict[str, Any]]:
-    from thence.evaluation import relatedness
+def _stories(asked: Asked) -> Rows:
+    from thence.evaluation.relatedness import read_stories, score_stories, tuned_threshold
 
-    tuning = relatedness.read_stories(dev, data, dates) if dev else []
-    articles = relatedness.described(relatedness.read_stories(file, data, dates), model, workers)
-    if task == "stories":
-        return relatedness.score_stories(articles, tuning)
+    dev = asked.dev and read_stories(asked.dev, asked.data, asked.dates)
+    return score_stories(_described(asked), tuned_threshold(dev) if dev else None)
+
+
+def _described(asked: Asked) -> list[Any]:
+    from thence.evaluation.relatedness import described, read_stories
+
+    return described(read_stories(asked.file, asked.data, asked.dates), asked.model, asked.workers)
+
+
+def _relatedness(asked: Asked) -> Rows:
+    from thence.evaluation.relatedness import score_relatedness
+
     try:
         from thence.training.words import encode
     except ModuleNotFoundError:
         logging.getLogger("thence").info("the MiniLM row needs the `train` extra")
-        return relatedness.score_relatedness(articles, None)
-    return relatedness.score_relatedness(articles, encode)
+        return score_relatedness(_described(asked), None)
+    return score_relatedness(_described(asked), encode)
+
+
+def _similarity(asked: Asked) -> Rows:
+    from thence.evaluation.similarity import score_similarity
+
+    return score_similarity(asked.file, asked.vectors)
+
+
+def _intents(asked: Asked) -> Rows:
+    from thence.evaluation.intents import score_intents
+
+    return score_intents(asked.file, asked.vectors and asked.vectors / "vectors")
+
+
+def _stocks(asked: Asked) -> Rows:
+    from thence.evaluation.stocks import add_events, read_days, score_stocks
+
+    days = read_days(asked.file)
+    add_events(days, asked.model, asked.workers)
+    return score_stocks(days, asked.vectors)
+
+
+def _next_event(asked: Asked) -> Rows:
+    from thence.evaluation.chains import read_sources
+    from thence.evaluation.next_event import score_next_event
+
+    return score_next_event(read_sources(asked.file, asked.model, asked.workers), asked.predictor)
+
+
+_TABLES: dict[str, Callable[[Asked], Rows]] = {
+    "relatedness": _relatedness,
+    "stories": _stories,
+    "similarity": _similarity,
+    "intents": _intents,
+    "stocks": _stocks,
+    "next-event": _next_event,
+}
+"""The tasks that compare several methods, and write no documents."""

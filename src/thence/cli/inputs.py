@@ -1,20 +1,21 @@
 """The arguments and options of every command that reads articles."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated
 
 import typer
 
+from thence.cli.shared import taking
 from thence.document import Document
 from thence.sources.files import read
 
-InputsArgument = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="INPUT...",
-        help="Text, web pages, feeds, tables, JSON, PDF or Word files; folders; or - for stdin.",
-    ),
-]
+_INPUTS = typer.Argument(
+    metavar="INPUT...",
+    help="Text, web pages, feeds, tables, JSON, PDF or Word files; folders; or - for stdin.",
+)
+InputsArgument = Annotated[list[str], _INPUTS]
+OptionalInputs = Annotated[list[str] | None, _INPUTS]
+Reader = Callable[[Iterable[str]], Iterator[Document]]
 
 
 def _column(part: str) -> object:
@@ -39,14 +40,16 @@ DateOrderOption = Annotated[
 ]
 
 
-def read_inputs(
-    inputs: Iterable[str],
-    text_column: str | None = None,
-    title_column: str | None = None,
-    date_column: str | None = None,
-    id_column: str | None = None,
-    date_order: str | None = None,
-) -> Iterator[Document]:
+def _reader(
+    text_column: TextColumnOption = None,
+    title_column: TitleColumnOption = None,
+    date_column: DateColumnOption = None,
+    id_column: IdColumnOption = None,
+    date_order: DateOrderOption = None,
+) -> Reader:
     names = {"text": text_column, "title": title_column, "date": date_column, "id": id_column}
     columns = {part: name for part, name in names.items() if name is not None}
-    return read(*inputs, columns=columns, date_order=date_order)
+    return lambda paths: read(*paths, columns=columns, date_order=date_order)
+
+
+with_reader = taking("read", _reader)

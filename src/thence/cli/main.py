@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from thence import __version__
-from thence.cli import add, analyze, ask, evaluate, output, train
+from thence.cli import add, analyze, ask, evaluate, export, output, predict, serve, train
 from thence.errors import ThenceError
 
 app = typer.Typer(
@@ -27,8 +27,14 @@ for command in (
     ask.related,
     ask.stories,
     ask.timeline,
+    ask.tone,
+    predict.predict,
+    predict.graph,
+    predict.interpret,
     ask.verbs,
-    ask.export,
+    export.export,
+    serve.serve,
+    serve.demo,
 ):
     app.command()(command)
 app.command()(analyze.schemas)

@@ -32,6 +32,13 @@ WorkersOption = Annotated[int | None, typer.Option(help="Processes.  [default: o
 DateOption = Annotated[str | None, typer.Option(help="The date of articles that have none.")]
 LangOption = Annotated[str | None, typer.Option(help="en or zh.  [default: detected]")]
 DbOption = Annotated[Path, typer.Option(metavar="FILE", help="The collection.")]
+TopOption = Annotated[int, typer.Option(min=1, help="How many.")]
+PredictorOption = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A folder made by `thence train predictor`.")
+]
+VectorsOption = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A folder made by `thence train vectors`.")
+]
 DataOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The folder of public sets and corpora.")
 ]
@@ -59,6 +66,19 @@ def write_rows(rows: Sequence[Mapping[str, Any]], choice: Format | None) -> None
         from thence.views.terminal import rows_table
 
         Console().print(rows_table(rows))
+    else:
+        for row in rows:
+            write_line(row)
+
+
+def show(rows: Iterable[Mapping[str, Any]], choice: Format | None, table: str, *of: Any) -> None:
+    """`table` names a function of `views.lists`, which only a terminal needs loaded."""
+    if wants_table(choice):
+        from rich.console import Console
+
+        from thence.views import lists
+
+        Console().print(getattr(lists, table)(*of))
     else:
         for row in rows:
             write_line(row)

@@ -124,3 +124,55 @@ def relatedness(
     with _extra():
         from thence.training.relatedness import train
     train(data, labels, out, seed)
+
+
+CompareOption = Annotated[bool, typer.Option("--compare", help="Also train the paper's variants.")]
+
+
+@app.command()
+def corpora(data: NeededData, db: output.DbOption) -> None:
+    """Add the corpora behind the shipped vectors and predictors to a collection. It resumes."""
+    from thence.training.articles import add_corpora
+
+    add_corpora(db, data, output.with_progress)
+
+
+@app.command()
+def vectors(
+    labels: Annotated[Path, typer.Argument(help="Groups of events that mean the same.")],
+    data: NeededData,
+    db: output.DbOption,
+    out: OutOption,
+    compare: CompareOption = False,
+    seed: int = 13,
+) -> None:
+    """Train event vectors on written events, Event2Mind and a collection's events."""
+    with _extra():
+        from thence.training.articles import training_articles
+        from thence.training.vectors.run import train
+    train(labels, data, training_articles(db), out, compare, seed)
+
+
+@app.command()
+def predictor(
+    out: OutOption,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Chains, fixed questions or articles, as JSON Lines."),
+    ] = None,
+    db: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Learn from this collection.")
+    ] = None,
+    compare: CompareOption = False,
+    vectors: output.VectorsOption = None,
+    seed: int = 13,
+    shape: output.FormatOption = None,
+) -> None:
+    """Train every next-event model on your own chains, and score them on held-out stories."""
+    with _extra():
+        from thence.evaluation.chains import read_sources
+        from thence.training.articles import collection_sources
+        from thence.training.predictor.run import train
+    sources = [source for file in files or () for source in read_sources(file)]
+    sources += collection_sources(db) if db else ()
+    output.write_rows(train(sources, out, compare, vectors, seed), shape)

@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from thence.collection.facts import Fact
+from thence.collection.store import Store
 from thence.meaning.events import shipped_vectors
 from thence.meaning.triples import Triple
 from thence.meaning.words import unit
@@ -31,29 +32,33 @@ def signs(vectors: Floats) -> Ints:
     return np.packbits(vectors > 0, axis=-1).view(np.uint64)
 
 
+def _stored_signs(db: sqlite3.Connection) -> list[tuple[Ints, Ints, bytes]]:
+    """In parts: articles' numbers, the byte at which each starts, and the signs."""
+    rows, parts = db.execute("SELECT * FROM meanings"), []
+    while part := rows.fetchmany(AT_ONCE):
+        numbers, blobs = zip(*part, strict=True)
+        parts.append((np.array(numbers), np.cumsum([0, *map(len, blobs)]), b"".join(blobs)))
+    return parts
+
+
 class Likeness:
     def __init__(self, triple: Triple) -> None:
         [self._vector] = search_vectors([triple])
         self._signs = signs(self._vector)
         self._most_apart = len(self._vector) * np.arccos(ALIKE - SLACK) / np.pi
 
-    def _apart(self, data: bytes) -> Ints:
-        rows = np.frombuffer(data, np.uint64).reshape(-1, len(self._signs))
-        return sum(np.bitwise_count(rows[:, n] ^ word) for n, word in enumerate(self._signs))  # type: ignore[return-value]
-
-    def shortlist(self, rows: sqlite3.Cursor) -> Iterator[tuple[int, list[int]]]:
-        """Of rows of number and signs: articles, nearest first, with the places of near facts."""
+    def shortlist(self, store: Store, among: list[int] | None) -> Iterator[tuple[int, list[int]]]:
+        """Articles, the nearest first, with the places of their near facts."""
         found = [np.zeros((0, 3), np.int64)]
-        while part := list(islice(rows, AT_ONCE)):
-            numbers, blobs = zip(*part, strict=True)
-            starts = np.cumsum([0, *map(len, blobs)]) // self._signs.nbytes
-            apart = self._apart(b"".join(blobs))
-            near = np.flatnonzero(apart <= self._most_apart)
-            owners = np.searchsorted(starts, near, "right") - 1
-            found.append(
-                np.stack([np.array(numbers)[owners], near - starts[owners], apart[near]], 1)
-            )
-        owners, places, apart = np.vstack(found).T
+        for numbers, edges, data in store.cached(_stored_signs):
+            rows = np.frombuffer(data, np.uint64).reshape(-1, len(self._signs))
+            apart: Any = sum(np.bitwise_count(rows[:, n] ^ w) for n, w in enumerate(self._signs))
+            near, firsts = np.flatnonzero(apart <= self._most_apart), edges // self._signs.nbytes
+            owners = np.searchsorted(firsts, near, "right") - 1
+            found.append(np.stack([numbers[owners], near - firsts[owners], apart[near]], 1))
+        every = np.vstack(found)
+        every = every if among is None else every[np.isin(every[:, 0], among)]
+        owners, places, apart = every.T
         starts = np.flatnonzero(np.diff(owners, prepend=-1))
         stops = np.append(starts[1:], len(owners))
         for n in np.argsort(np.minimum.reduceat(apart, starts), kind="stable"):

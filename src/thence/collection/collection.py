@@ -237,9 +237,10 @@ class Collection:
     def hits(self, query: Query, top: int | None) -> Generator[Hit, None, None]:
         check_top(top)
         self._reindex()
-        with self._store.reading() as db:
+        with self._store.reading():
             yield from (
-                hit(found, query) for found in islice(find(db, query, query.of_events), top)
+                hit(found, query)
+                for found in islice(find(self._store, query, query.of_events), top)
             )
 
     def documents(
@@ -252,7 +253,9 @@ class Collection:
             return
         self._reindex()
         with self._store.reading() if story is None else self._grouped() as db:
-            for found in find(db, query, query.of_events, stories.number(self._store, story)):
+            for found in find(
+                self._store, query, query.of_events, stories.number(self._store, story)
+            ):
                 document, ids = records.load(db, found.number), {f.id for f in found.matching}
                 if only_matching and query.of_events:
                     document.events = [event for event in document.events if event.id in ids]
@@ -264,8 +267,10 @@ class Collection:
         """Happenings merged across a story, the articles that a search finds, or all of them."""
         query = Query(words, **filters)
         asked, query.status = query.of_events, query.status or "actual"
-        with self._grouped() as db:
-            found = find(db, query, True, stories.number(self._store, story), oldest_first=True)
+        with self._grouped():
+            found = find(
+                self._store, query, True, stories.number(self._store, story), oldest_first=True
+            )
             return merged_timeline(found, partial(self._store.value, _STORY_OF), asked)
 
     def _grouped(self) -> AbstractContextManager[sqlite3.Connection]:
@@ -296,9 +301,11 @@ class Collection:
         """The mean sentiment of the matching events, by the day, week, month or year of reports."""
         query = Query(words, **filters)
         query.status = query.status or "actual"
-        with self._grouped() as db:
+        with self._grouped():
             copy_of = "SELECT copy_of FROM members WHERE number = ?"
-            found = find(db, query, True, stories.number(self._store, story), by_event_dates=False)
+            found = find(
+                self._store, query, True, stories.number(self._store, story), by_event_dates=False
+            )
             return tone_over_time(
                 (f for f in found if not self._store.value(copy_of, f.number)), by
             )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from dataclasses import dataclass, field
+from functools import cache
 
 from thence.collection import edges, marks
 from thence.collection.alike import search_vectors, signs
@@ -12,12 +13,13 @@ from thence.collection.facts import Facts, packed, unpacked
 from thence.collection.store import storable
 from thence.comparing import description
 from thence.document import Document
-from thence.meaning.events import add_sentiment, shipped_vectors
+from thence.meaning.events import VECTORS, add_sentiment
+from thence.models.folder import Folder
 from thence.pipeline import Model, analyst, analyze_or_fail
 from thence.relatedness.description import DENSE
 from thence.relatedness.evidence import outline
 from thence.relatedness.profile import Profile
-from thence.relatedness.scorer import shipped_scorer
+from thence.relatedness.scorer import SCORER, shipped_scorer
 from thence.relatedness.stories import key_terms
 
 TITLE_CHARACTERS = 120
@@ -52,9 +54,11 @@ class Record:
     edges: list[edges.Row] = field(default_factory=list)
 
 
+@cache
 def index_version() -> str:
     """Changes with whatever is worked out from a document."""
-    return f"{shipped_scorer().version} {shipped_vectors().folder.version} {INDEX}"
+    versions = (Folder(path, "reinstall thence").version for path in (SCORER, VECTORS))
+    return " ".join([*versions, str(INDEX)])
 
 
 def prepare(job: Job, model: Model) -> Record:

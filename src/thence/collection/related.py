@@ -1,6 +1,7 @@
 """The articles most like one article: an index shortlists, and the full score ranks."""
 
 import json
+import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -31,9 +32,18 @@ class Related:
     evidence: list[Shared]
 
 
+def _gists(db: sqlite3.Connection) -> tuple[np.ndarray, ...]:
+    numbers, chinese, data = zip(*db.execute("SELECT * FROM gists"), (0, 0, b""), strict=True)
+    return (
+        np.array(numbers[:-1]),
+        np.array(chinese[:-1], bool),
+        np.frombuffer(b"".join(data), np.int8),
+    )
+
+
 class Finder:
     def __init__(self, store: Store) -> None:
-        self._store, self._loaded_at = store, -1
+        self._store = store
 
     def related(
         self, profile: Profile, outline: Outline, own: int, top: int, exact: bool
@@ -84,15 +94,10 @@ class Finder:
 
     def _by_gist(self, profile: Profile, top: int) -> Iterable[int]:
         """The nearest of each language, since no term joins the two."""
-        if self._loaded_at != (changes := self._store.value("SELECT changes FROM counters")):
-            numbers, chinese, data = zip(
-                *self._store.db.execute("SELECT * FROM gists"), (0, 0, b""), strict=True
-            )
-            self._numbers, self._chinese = np.array(numbers[:-1]), np.array(chinese[:-1], bool)
-            self._gists = np.frombuffer(b"".join(data), np.int8).reshape(-1, profile.dense.shape[1])
-            self._loaded_at = changes
+        numbers, chinese, data = self._store.cached(_gists)
+        gists = data.reshape(-1, profile.dense.shape[1])
         gist = profile.dense[DENSE.index("gist")].astype(np.float32)
-        parts = np.array_split(self._gists, 1 + len(self._gists) // AT_ONCE)
+        parts = np.array_split(gists, 1 + len(gists) // AT_ONCE)
         cosines = np.concatenate([part.astype(np.float32) @ gist for part in parts])
-        for rows in (self._chinese, ~self._chinese):
-            yield from self._numbers[rows][best_of(cosines[rows], BY_GIST + top)].tolist()
+        for rows in (chinese, ~chinese):
+            yield from numbers[rows][best_of(cosines[rows], BY_GIST + top)].tolist()

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from thence.collection import marks
 from thence.collection.alike import ALIKE, Likeness
 from thence.collection.facts import Fact, Facts, Part, load_facts
+from thence.collection.store import Store
 from thence.document import STATUSES
 from thence.errors import InputError, check_choice
 from thence.interpreting import worded
@@ -19,7 +20,7 @@ from thence.timeline.extent import ALWAYS, Extent, day_of, extent, month_of
 
 _PHRASE = re.compile(r'["“]([^"”]*)["”]|(\S+)')
 _PERIOD = re.compile(r"(\d{4})(?:\s*[-/.年]\s*(?:(0?[1-9]|1[0-2])月?)?)?")
-RANKED = 100
+RANKED = 64
 """So many articles are ranked by their exact likeness at a time."""
 _MOST_WORDS, _MOST_MONTHS, _MOST_YEARS = 500, 24, 300
 
@@ -125,7 +126,7 @@ class Found:
 
 
 def find(
-    db: sqlite3.Connection,
+    store: Store,
     query: Query,
     of_events: bool,
     story: int | None = None,
@@ -139,7 +140,7 @@ def find(
     """
     by_event_dates &= of_events
     period = query.period if by_event_dates else ALWAYS
-    conditions, values = ["1"], []
+    db, conditions, values = store.db, ["1"], []
     if match := _expression(query, by_event_dates):
         conditions.append("words MATCH ?")
         values.append(match)
@@ -155,8 +156,8 @@ def find(
     order = "a.date" if oldest_first else order
     sql = f"SELECT a.number FROM {tables} WHERE {' AND '.join(conditions)}"
     if query.like:
-        among = f" WHERE number IN ({sql})" * (len(conditions) > 1)
-        alike = _alike(db, query, period, db.execute(f"SELECT * FROM meanings{among}", values))
+        among = [number for (number,) in db.execute(sql, values)] if len(conditions) > 1 else None
+        alike = _alike(store, query, period, among)
         yield from sorted(alike, key=lambda one: one.date or "") if oldest_first else alike
         return
     for (number,) in db.execute(f"{sql} ORDER BY {order}, a.number", values):
@@ -181,11 +182,9 @@ def _found(
     return Found(number, name, title, date, facts, matching)
 
 
-def _alike(
-    db: sqlite3.Connection, query: Query, period: Extent, rows: sqlite3.Cursor
-) -> Iterator[Found]:
-    likeness = Likeness(query.like)
-    shortlist = likeness.shortlist(rows)
+def _alike(store: Store, query: Query, period: Extent, among: list[int] | None) -> Iterator[Found]:
+    db, likeness = store.db, Likeness(query.like)
+    shortlist = likeness.shortlist(store, among)
     while part := [_found(db, n, query, period, places) for n, places in islice(shortlist, RANKED)]:
         cosines = iter(likeness.cosines([fact for found in part for fact in found.matching]))
         for found in part:

@@ -2,12 +2,14 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 
 from thence.errors import CollectionError, NotFoundError
 
+Loaded = TypeVar("Loaded")
 APPLICATION = 0x74686E63
 """`thnc`, in the file's header."""
 _SCHEMA = """
@@ -75,6 +77,7 @@ _CURES = {
 class Store:
     def __init__(self, path: str | os.PathLike[str], create: bool) -> None:
         self.path = Path(path).expanduser()
+        self._cached: dict[object, tuple[int, Any]] = {}
         if self.path.exists():
             self._check_header()
         elif not create:
@@ -126,6 +129,13 @@ class Store:
     def value(self, query: str, *values: object) -> int:
         row = self.db.execute(query, values).fetchone()
         return row[0] if row else 0
+
+    def cached(self, load: Callable[[sqlite3.Connection], Loaded]) -> Loaded:
+        """What `load` reads, kept until the articles change."""
+        changes = self.value("SELECT changes FROM counters")
+        if load not in self._cached or self._cached[load][0] != changes:
+            self._cached[load] = changes, load(self.db)
+        return self._cached[load][1]
 
     @contextmanager
     def errors(self) -> Iterator[None]:

@@ -29,7 +29,7 @@ _PLURAL = {"police", "people", "staff", "they", "we", "you", "i", "men", "women"
 def phrase(one: Wording) -> str:
     """As in a headline: "Lee is charged"."""
     verb, _, rest = one.predicate.partition(" ")
-    if not one.forms:
+    if not one.forms or not (one.slot or one.befalls[0]):
         return "another " * one.again + one.predicate + f" involving {one.who}" * bool(one.who)
     (third_person, participle), (usual, actor) = one.forms, one.befalls
     anyone = "someone" if actor else "something"

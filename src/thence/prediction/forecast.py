@@ -13,12 +13,12 @@ from thence.prediction.edges import Edge
 from thence.prediction.graph import lookup
 from thence.prediction.phrases import Wording
 from thence.prediction.predictor import Predictor, softmax
-from thence.prediction.questions import Question, context_of
+from thence.prediction.questions import Question, context_of, word_vector
 from thence.reading.arrays import Floats
 from thence.reading.units import fold
 
 PARTICIPANTS, CUES, MOST_CANDIDATES = 3, 3, 10_000
-RECURRING = 4
+RECURRING, SYNONYM = 4, 0.55
 TRUST = 60
 """A collection's own edges from an event outweigh the model once there are so many."""
 Followers = Callable[[Step], list[Edge]]
@@ -78,10 +78,11 @@ def forecast(
     found.sort(key=lambda item: -item[0])
     # The story does not repeat an event that a participant's list has.
     own = {one.steps[n].predicate for _, n, one in found[: 2 * top] if one.steps[n].slot}
-    kept = (
-        (n, one) for _, n, one in found if one.steps[n].slot or one.steps[n].predicate not in own
-    )
-    return [_prediction(one, n, narrative.lang, predictor) for n, one in islice(kept, top)]
+    kept: dict[tuple[int, str], tuple[Scored, int]] = {}
+    for _, n, one in found:
+        if len(kept) < top and (one.steps[n].slot or one.steps[n].predicate not in own):
+            kept.setdefault((id(one), one.steps[n].predicate), (one, n))  # in its likeliest slot
+    return [_prediction(one, n, narrative.lang, predictor) for one, n in kept.values()]
 
 
 def proposal(
@@ -91,10 +92,13 @@ def proposal(
     links, told = context_of(story, chain)
     context, graph = [link.step for link in links], predictor.graph
     steps = [Step.of_node(graph.nodes[n]) for n in predictor.propose(context, chain is None)]
-    # What follows itself is a retelling, and so is any repeat in a short chain.
+    # What follows itself is a retelling, as is any repeat or synonym in a short chain.
     facts = [link.step for link in (chain or story).facts()]
     stale = {step.predicate for step in (context if len(facts) < RECURRING else facts[-1:])}
     steps = [step for step in dict.fromkeys([*steps, *more]) if step.predicate not in stale]
+    if 0 < len(facts) < RECURRING:
+        last = word_vector(facts[-1].predicate, True)
+        steps = [step for step in steps if word_vector(step.predicate, True) @ last < SYNONYM]
     if not steps:
         return links, [], np.zeros((len(links), 0), np.float32), np.zeros((0, 3), np.float32)
     [contributions] = predictor.contributions([Question(context, steps, told=told)])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from thence.meaning.words import unit
-from thence.models.folder import SHIPPED, Folder, checksum
+from thence.models.folder import SHIPPED, Folder
 from thence.reading.arrays import Floats
 from thence.relatedness.description import Description
 from thence.relatedness.profile import SKETCH, Profile, Profiles
@@ -51,8 +51,8 @@ def logits(
 
 
 class Scorer:
-    def __init__(self, weights: Mapping[str, Floats], version: str = "") -> None:
-        self.weights, self.version = weights, version
+    def __init__(self, weights: Mapping[str, Floats]) -> None:
+        self.weights = weights
 
     def profile(self, description: Description) -> Profile:
         values = unit(term_weights(description.term_features, self.weights).T)
@@ -86,4 +86,4 @@ class Scorer:
 def shipped_scorer() -> Scorer:
     data = Folder(SCORER, "reinstall thence").read("weights.npz")
     with np.load(io.BytesIO(data)) as arrays:
-        return Scorer(dict(arrays), checksum(data)[:12])
+        return Scorer(dict(arrays))

@@ -23,22 +23,28 @@ def lexicon(sources: Sequence[Source], nodes: Sequence[str]) -> dict[str, Any]:
         if any(link.lemma in REPORTING and link.step.slot == "subject" for link in chain.links)
     )
     actors = {h for h, n in speakers.items() if n >= max(LEAST_SPEAKERS, SPEAKING * every[h])}
-    actors |= set(RULES[sources[0].lang].KINDS.values()) if actors else set()
+    kinds = RULES[sources[0].lang].KINDS
+    actors |= set(kinds.values()) if actors else set()
     seen: dict[str, Counter[tuple[str, bool]]] = defaultdict(Counter)
     for chain in chains:
         for link in chain.links:
-            if link.step.slot != "indirect":
+            # A place is no "someone", and a bare number may count people or things.
+            if link.step.slot != "indirect" and chain.head != kinds["LOC"] and chain.head.isalpha():
                 seen[link.step.predicate][link.step.slot, chain.head in actors] += 1
+    stories = (s.narrative.story for s in sources if s.narrative)
+    told = Counter(link.step.predicate for story in stories for link in story.links)
     themes = (node[:-1] for node in nodes if node.endswith(":") and node[:-1] in seen)
     return {
         "forms": verb_forms(dict.fromkeys(re.split("[ :]", node)[0] for node in nodes)),
         "actors": sorted(actors),
-        "usual": {predicate: _usual(seen[predicate]) for predicate in themes},
+        "usual": {predicate: _usual(seen[predicate], told[predicate]) for predicate in themes},
     }
 
 
-def _usual(counts: Counter[tuple[str, bool]]) -> tuple[str, bool]:
+def _usual(counts: Counter[tuple[str, bool]], told: int) -> tuple[str, bool]:
     """Whom it befalls (the object, if it takes one), and whether that is an actor."""
+    if 3 * counts.total() < told:  # it mostly stands alone, as a noun
+        return "", False
     objects = counts["object", True] + counts["object", False]
     slot = "object" if 3 * objects > counts.total() else "subject"
-    return slot, 2 * counts[slot, True] > counts[slot, False]
+    return slot, 3 * counts[slot, True] > counts[slot, False]

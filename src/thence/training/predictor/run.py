@@ -47,6 +47,8 @@ NETWORKS = {
     "SGNN without attention": replace(SGNN, attention=False),
     "SGNN": SGNN,
 }
+SCORE = {"en": "cosine", "zh": SGNN.score}
+"""The paper's is Euclidean; the English dev set prefers the cosine."""
 ENSEMBLES = (("SGNN", "EventComp"), ("SGNN", "PairLSTM"), ("SGNN", "EventComp", "PairLSTM"))
 PASSES, TRIAL_PASSES = 2.0, 0.5
 """Over the questions: for a model that is kept, and for a variant that is only compared."""
@@ -185,7 +187,7 @@ def train_language(
     run.rule("Word2vec", "vectors", skip_gram(run.course.chains, len(run.walks), seed))
     run.rule("DeepWalk", "vectors", run.walks)
     for name, design in NETWORKS.items():
-        run.network(name, design)
+        run.network(name, replace(design, score=SCORE[parts["train"][0].lang]))
     for members in ENSEMBLES:
         run.blend(members)
     if compare:

@@ -113,6 +113,8 @@ def load(client, pid, texts, paths):
 def main(data, db):
     files = (data / "corpora" / name / "test.jsonl.xz" for name, *_ in LANGUAGES.values())
     texts = [document.text for file in files for document in islice(thence.read(file), ARTICLES)]
+    with thence.Collection(db, create=False) as collection:
+        collection.update()
     with serving(db) as (client, pid):
         paths = addresses(client)
         pages(client, paths)

@@ -14,6 +14,9 @@ ROOT = Path(__file__).parents[1]
         "docs/timelines.md",
         "docs/collections.md",
         "docs/relatedness.md",
+        "docs/vectors.md",
+        "docs/prediction.md",
+        "docs/exports.md",
     ],
 )
 def test_examples_run_and_print_what_their_comments_say(page, monkeypatch, capsys):

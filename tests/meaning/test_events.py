@@ -79,6 +79,7 @@ def test_intents_are_in_the_events_language_and_come_on_request():
     text = "Firefighters rescued a child."
     [plain], [asked] = (thence.analyze(text, intents=wish).events for wish in (False, True))
     assert (plain.intents, len(asked.intents)) == (None, 3)
+    assert thence.analyze("Police arrested Lee.").events[0].sentiment < 0
     assert plain.sentiment == thence.interpret(plain).sentiment > 0
 
 

@@ -19,6 +19,7 @@ from thence.reading.arrays import Floats
 VECTORS = SHIPPED.parent / "vectors"
 AT_ONCE = 512
 PART_WEIGHTS = 0.45, 0.5, 1.0
+ANYONE = {"en": "person", "zh": "他"}
 NEGATED_TONE = -0.5
 """No rescue is bad news and no death is good, but less so than the thing itself."""
 
@@ -114,7 +115,13 @@ def vectors_in(folder: str | os.PathLike[str] | None) -> EventVectors:
 
 
 def add_sentiment(document: Document) -> None:
-    tones = shipped_vectors().tones(list(map(triple_of, document.events)))
+    """A person's name says nothing of the tone, and its letters would only add noise."""
+    people = [entity.text for entity in document.entities if entity.type == "PER"]
+    anyone = dict.fromkeys([*people, *" ".join(people).split()], ANYONE[document.lang or "en"])
+    triples = (triple_of(event) for event in document.events)
+    tones = shipped_vectors().tones(
+        [Triple(anyone.get(s, s), p, anyone.get(o, o), negated) for s, p, o, negated in triples]
+    )
     for event, tone in zip(document.events, tones, strict=True):
         event.sentiment = tone
 

@@ -10,7 +10,6 @@ import numpy as np
 from thence.errors import InputError, check_top
 from thence.prediction.chains import RULES, STORY, Chain, Link, Narrative, Step, typed_step
 from thence.prediction.edges import Edge
-from thence.prediction.graph import lookup
 from thence.prediction.phrases import Wording
 from thence.prediction.predictor import Predictor, softmax
 from thence.prediction.questions import Question, context_of, word_vector
@@ -173,7 +172,10 @@ def _prediction(scored: Scored, n: int, lang: str, predictor: Predictor) -> Pred
     targets = np.array([graph.numbers.get(end, 0) for end in ends], np.int64)
     evidence = []
     if links:
-        counts, lifts = lookup(graph.near, sources, targets), graph.lifts(sources, targets)[:, 0]
+        counts, lifts = (
+            graph.near_counts(sources, targets)[0][0],
+            graph.lifts(sources, targets)[:, 0],
+        )
         support = lifts + 0.1 * np.arange(len(links)) / len(links)
         for place, m in enumerate(np.argsort(-support, kind="stable")[:CUES].tolist()):
             if not place or lifts[m] > 0.3:

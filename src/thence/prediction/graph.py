@@ -40,6 +40,20 @@ def _pruned(counts: Any, least: int) -> Any:
     return kept
 
 
+class _Entries:
+    """A sparse matrix's entries at indices that broadcast. scipy would scan a row for each."""
+
+    def __init__(self, matrix: Any) -> None:
+        entries, self._size = matrix.sorted_indices().tocoo(), np.int64(matrix.shape[1])
+        self._keys = np.append(entries.row * self._size + entries.col, np.iinfo(np.int64).max)
+        self._values = np.append(entries.data, np.zeros(1, entries.dtype))
+
+    def __call__(self, rows: Ints, columns: Ints) -> Any:
+        wanted = rows * self._size + columns
+        places = np.searchsorted(self._keys, wanted)
+        return self._values[places] * (self._keys[places] == wanted)
+
+
 class EventGraph:
     """A node is `predicate:slot`. `follows` counts the next event, and `near` the next few."""
 
@@ -95,8 +109,7 @@ class EventGraph:
     def _both_ways(self) -> tuple[Any, Floats, Floats]:
         """One lookup finds both directions, as the two parts of a complex number."""
         near = self.near.astype(np.complex64)
-        both = (near + np.complex64(1j) * near.T).tocsr()
-        both.sort_indices()
+        both = _Entries((near + np.complex64(1j) * near.T).tocsr())
         out, into = (np.asarray(self.near.sum(axis), np.float32) for axis in (1, 0))
         # Stories and participants are two graphs in one, each with its own total.
         story = np.array([node.endswith(":") for node in self.nodes])
@@ -105,7 +118,7 @@ class EventGraph:
     def near_counts(self, sources: Ints, targets: Ints) -> tuple[Ways, Ways]:
         """Seen, and expected by chance."""
         both, out, into = self._both_ways
-        seen = lookup(both, sources, targets)
+        seen = both(sources, targets)
         return (seen.real, seen.imag), (out[sources] * into[targets], into[sources] * out[targets])
 
     def lifts(self, sources: Ints, targets: Ints) -> Floats:
@@ -121,9 +134,12 @@ class EventGraph:
         ratios.append((sum(seen) + SMOOTHING / 5) / (sum(expected) + SMOOTHING / 5))
         return np.log(np.stack(ratios, -1))
 
+    @cached_property
+    def _follows(self) -> _Entries:
+        return _Entries(self.follows.astype(np.float32))
+
     def transitions(self, sources: Ints, targets: Ints) -> Floats:
-        counts = lookup(self.follows, sources, targets).astype(np.float32)
-        return counts / self.leaving[sources]
+        return self._follows(sources, targets) / self.leaving[sources]
 
     def edges(self, among: Any = None) -> Iterator[Edge]:
         """All of them, or those where the mask `among` has an entry."""
@@ -138,9 +154,3 @@ class EventGraph:
         wanted = np.isin(self.nodes, step.nodes)
         into, out = (self.edges(mask) for mask in (wanted[None], wanted[:, None]))
         return commonest(into, top), commonest(out, top)
-
-
-def lookup(matrix: Any, rows: Ints, columns: Ints) -> Any:
-    """Entries at indices that broadcast."""
-    rows, columns = np.broadcast_arrays(rows, columns)
-    return matrix[rows.ravel(), columns.ravel()].reshape(rows.shape)

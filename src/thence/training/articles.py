@@ -12,17 +12,17 @@ from thence.evaluation.gold import records
 from thence.prediction.cloze import SPLITS, Source
 
 CORPORA = {
-    "corpora/en_allsides": (5000, 750, 1250),
-    "corpora/en_bbc": (1750, 250, 250),
-    "corpora/en_reuters21578": (3000, 0, 0),
-    "corpora/en_reuters_c50": (1250, 0, 0),
-    "corpora/en_wikipedia": (3000, 500, 500),
-    "temporal/tempeval3_silver": (2500, 0, 0),
-    "extraction/maven": (3000, 0, 0),
-    "relevance/ecbplus": (750, 0, 0),
-    "corpora/zh_thucnews": (14000, 2000, 3000),
-    "corpora/zh_chinanews": (5500, 500, 750),
-    "corpora/zh_wikipedia": (1000, 0, 0),
+    "corpora/en_allsides": (2500, 500, 1000),
+    "corpora/en_bbc": (1500, 250, 250),
+    "corpora/en_reuters21578": (1500, 0, 0),
+    "corpora/en_reuters_c50": (500, 0, 0),
+    "corpora/en_wikipedia": (1250, 250, 500),
+    "temporal/tempeval3_silver": (1750, 0, 0),
+    "extraction/maven": (7250, 0, 0),
+    "relevance/ecbplus": (500, 0, 0),
+    "corpora/zh_thucnews": (9000, 1000, 1500),
+    "corpora/zh_chinanews": (3250, 250, 500),
+    "corpora/zh_wikipedia": (500, 0, 0),
     "extraction/cec": (500, 0, 0),
 }
 """The most articles that are read of each one's train, dev and test parts."""

@@ -77,5 +77,6 @@ def test_a_story_and_a_stored_article_can_be_asked(news):
     story = news.narrative(news.story_of("blast-1").id)
     found = news.predict(story, protagonist="Okoro")
     assert {one.protagonist for one in found} == {"Dana Okoro"}
+    assert not {"arrest", "charge"} & {one.predicate for one in found}
     assert found[0].evidence[0].event.startswith("blast-")
     assert news.predict("blast-1") == news.predict(news["blast-1"])

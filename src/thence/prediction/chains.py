@@ -83,6 +83,8 @@ class Chain:
     """Every happening, in text order."""
     wordings: list[str] = field(default_factory=list)
     number: int | None = None
+    repeats: bool = True
+    """Whether an event can be in it twice. A story's articles would retell each other."""
 
     @property
     def head(self) -> str:
@@ -202,12 +204,12 @@ def typed_narrative(steps: Sequence[Step], lang: str) -> Narrative:
 def joined(narratives: Sequence[tuple[str, Narrative]]) -> Narrative:
     """A story's articles by id, earliest first. Each adds only the facts that are new."""
     lang = Counter(one.lang for _, one in narratives).most_common(1)[0][0]
-    chains: dict[str | None, Chain] = {None: Chain(None)}
+    chains: dict[str | None, Chain] = {None: Chain(None, repeats=False)}
     start = 0
     for name, one in (pair for pair in narratives if pair[1].lang == lang):
         for chain in one.chains():
             key = chain.protagonist and chain.protagonist.casefold()
-            whole = chains.setdefault(key, Chain(chain.protagonist))
+            whole = chains.setdefault(key, Chain(chain.protagonist, repeats=False))
             told = {link.step[:2] for link in whole.links}
             whole.wordings += chain.wordings
             whole.links += (

@@ -94,6 +94,7 @@ def proposal(
     # What follows itself is a retelling, as is any repeat or synonym in a short chain.
     facts = [link.step for link in (chain or story).facts()]
     stale = {step.predicate for step in (context if len(facts) < RECURRING else facts[-1:])}
+    stale |= set() if story.repeats else {step.predicate for step in facts}
     steps = [step for step in dict.fromkeys([*steps, *more]) if step.predicate not in stale]
     if 0 < len(facts) < RECURRING:
         last = word_vector(facts[-1].predicate, True)
@@ -170,19 +171,18 @@ def _prediction(scored: Scored, n: int, lang: str, predictor: Predictor) -> Pred
     sources = np.array([graph.numbers.get(link.step.node, 0) for link in links], np.int64)
     ends = [step.theme if link.step.slot == STORY else step.node for link in links]
     targets = np.array([graph.numbers.get(end, 0) for end in ends], np.int64)
-    evidence = []
+    evidence: dict[str, Cue] = {}
     if links:
         counts, lifts = (
             graph.near_counts(sources, targets)[0][0],
             graph.lifts(sources, targets)[:, 0],
         )
         support = lifts + 0.1 * np.arange(len(links)) / len(links)
-        for place, m in enumerate(np.argsort(-support, kind="stable")[:CUES].tolist()):
-            if not place or lifts[m] > 0.3:
-                cue = links[m].step
-                evidence.append(
-                    Cue(links[m].event, cue.predicate, cue.slot or None, int(counts[m]))
-                )
+        for m in np.argsort(-support, kind="stable").tolist():
+            link = links[m]
+            if not evidence or (lifts[m] > 0.3 and len(evidence) < CUES):
+                cue = Cue(link.event, link.step.predicate, link.step.slot or None, int(counts[m]))
+                evidence.setdefault(cue.predicate, cue)
     chain, lexicon = scored.chain, predictor.lexicon
     who = chain.protagonist if step.slot else None
     again = any(link.step[:2] == step[:2] for link in chain.facts())
@@ -190,4 +190,6 @@ def _prediction(scored: Scored, n: int, lang: str, predictor: Predictor) -> Pred
     befalls = lexicon["usual"].get(step.predicate, ("subject", True))
     phrase = RULES[lang].phrase(Wording(who, chain.head, *step[:2], again, forms, befalls))
     score = float(f"{scored.chances[n]:.4g}")
-    return Prediction(who, step.predicate, step.slot or None, score, evidence, phrase)
+    return Prediction(
+        who, step.predicate, step.slot or None, score, list(evidence.values()), phrase
+    )

@@ -52,7 +52,7 @@ def test_the_stock_study_finds_a_planted_signal_and_splits_by_time(tmp_path, exa
     news, prices, file = (tmp_path / name for name in ("a.csv", "b.csv", "days.jsonl"))
     news.write_text("date,text" + "".join(f"\n{dates[n]},{texts[up]}" for n, up in enumerate(ups)))
     prices.write_text("date,close" + "".join(f"\n{d},{closes[n]}" for n, d in enumerate(dates)))
-    rows = runpy.run_path(str(examples / "stocks.py"))["days"](news, prices)
+    rows = runpy.run_path(str(examples.parent / "docs" / "stocks.py"))["days"](news, prices)
     file.write_text("\n".join(list(map(json.dumps, rows))[::-1]))
     add_events(days := read_days(file), None, 1)
     majority, *_, ours = score_stocks(days, None)

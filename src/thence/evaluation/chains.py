@@ -41,9 +41,13 @@ def _source(row: dict[str, Any], name: str) -> Source:
         check_choice("split", source.split, SPLITS)
     if not candidates:
         source.narrative = typed_narrative(steps, lang)
-    elif type(answer := row.get("answer")) is int and 0 <= answer < len(candidates[0]):
+    elif (answer := str(row.get("answer")).removesuffix(".0")) in map(
+        str, range(len(candidates[0]))
+    ):
         context = steps[-CONTEXT:]
-        source.questions = [Question(context, candidates[0], answer, {s.node for s in context})]
+        source.questions = [
+            Question(context, candidates[0], int(answer), {s.node for s in context})
+        ]
     else:
         raise InputError('"answer" must be the place of a candidate, counted from 0')
     return source

@@ -92,7 +92,7 @@ class Course:
 
         self._table, self.train = Table(self.graph), list[Lesson]()
         questions, mixed = _questions(train, seed), [q for q, _ in _questions(dev, seed)]
-        if len(questions) < LEAST_QUESTIONS or not mixed:
+        if len(questions) < LEAST_QUESTIONS or 2 * len(mixed) < LEAST_QUESTIONS:
             raise InputError(
                 f"the {train[0].lang if train else ''} chains give {len(questions)} questions to "
                 f"learn from and {len(mixed)} to choose on; give some hundreds of articles or more"

@@ -1,6 +1,6 @@
 """Headlines and closing prices, as a file for `thence evaluate stocks`.
 
-python examples/stocks.py headlines.csv closes.csv > days.jsonl
+python docs/stocks.py headlines.csv closes.csv > days.jsonl
 
 The headlines may be in any format that thence reads, with a date each. The closes are a CSV with
 the columns `date` (YYYY-MM-DD) and `close`.

@@ -114,7 +114,7 @@ def test_the_command_says_so_in_one_line_and_makes_no_file(examples, tmp_path):
 
 def test_a_missing_extra_gives_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
-    with pytest.raises(thence.ThenceError, match=r'pip install "thence\[ray\]"'):
+    with pytest.raises(thence.ThenceError, match=r"pip install '\.\[ray\]'"):
         thence.Cluster()
 
 

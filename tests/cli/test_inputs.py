@@ -8,15 +8,9 @@ def test_the_options_reach_the_reader(tmp_path):
     app = typer.Typer()
 
     @app.command()
-    def show(
-        paths: inputs.InputsArgument,
-        text: inputs.TextColumnOption = None,
-        title: inputs.TitleColumnOption = None,
-        date: inputs.DateColumnOption = None,
-        key: inputs.IdColumnOption = None,
-        order: inputs.DateOrderOption = None,
-    ):
-        for d in inputs.read_inputs(paths, text, title, date, key, order):
+    @inputs.with_reader
+    def show(paths: inputs.InputsArgument, read: inputs.Reader):
+        for d in read(paths):
             print(d.text, d.title, d.date, d.id)
 
     (tmp_path / "a.csv").write_text("a,b,c,d\nwords,Head,01/02/2024,007\n")

@@ -118,7 +118,7 @@ def _connect(address: str) -> None:
     # Ray prints notices, such as a worker's death, to standard output, whatever its options say.
     ray._private.worker.print_to_stdstream = _log_notice
     for handler in logging.getLogger("ray.data").handlers:
-        if isinstance(handler, logging.StreamHandler):
+        if isinstance(handler, logging.StreamHandler) and handler.__module__.startswith("ray."):
             handler.setLevel(logging.CRITICAL)
     try:
         ray.init(found, include_dashboard=False, log_to_driver=False, logging_level=logging.ERROR)
